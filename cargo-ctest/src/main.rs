@@ -1,0 +1,3 @@
+//! The `cargo ctest` command.
+
+fn main() {}

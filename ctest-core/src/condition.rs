@@ -1,0 +1,255 @@
+//! The compiled form of a constraint, which every constraint language is lowered to.
+//!
+//! A condition is a graph and not a tree, so arithmetic can share its partial results. Nodes refer
+//! only to earlier nodes, so nothing that walks a condition needs recursion.
+
+use std::collections::BTreeMap;
+
+use crate::{Cell, Parameter};
+
+/// The place of a node in its condition or builder.
+pub type NodeId = usize;
+
+/// One step of a condition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    /// The parameter has one of these values.
+    OneOf {
+        /// The parameter's index.
+        parameter: usize,
+        /// Some of its values, but not all, in ascending order.
+        values: Vec<usize>,
+    },
+    /// An earlier node is false.
+    Not(NodeId),
+    /// All these earlier nodes are true. Of none, it is true.
+    All(Vec<NodeId>),
+    /// One of these earlier nodes is true. Of none, it is false.
+    Any(Vec<NodeId>),
+}
+
+impl Node {
+    /// The nodes that this one is computed from.
+    pub fn inputs(&self) -> &[NodeId] {
+        match self {
+            Self::OneOf { .. } => &[],
+            Self::Not(input) => std::slice::from_ref(input),
+            Self::All(inputs) | Self::Any(inputs) => inputs,
+        }
+    }
+}
+
+/// A statement that is true or false of each row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    nodes: Vec<Node>,
+}
+
+impl Condition {
+    /// The nodes, each after its inputs. The last is the whole statement.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Whether the statement is true of a whole row.
+    pub fn holds(&self, row: &[usize]) -> bool {
+        let mut truth: Vec<bool> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            truth.push(match node {
+                Node::OneOf { parameter, values } => values.binary_search(&row[*parameter]).is_ok(),
+                Node::Not(input) => !truth[*input],
+                Node::All(inputs) => inputs.iter().all(|&input| truth[input]),
+                Node::Any(inputs) => inputs.iter().any(|&input| truth[input]),
+            });
+        }
+        truth[self.nodes.len() - 1]
+    }
+
+    /// The parameters that it speaks of, in ascending order.
+    pub fn parameters(&self) -> Vec<usize> {
+        let mut parameters = Vec::new();
+        for node in &self.nodes {
+            if let Node::OneOf { parameter, .. } = node {
+                parameters.push(*parameter);
+            }
+        }
+        parameters.sort_unstable();
+        parameters.dedup();
+        parameters
+    }
+
+    /// The statement that is true just where this one is false.
+    #[must_use]
+    pub fn negated(mut self) -> Self {
+        self.nodes.push(Node::Not(self.nodes.len() - 1));
+        self
+    }
+}
+
+/// Builds a [`Condition`] from its leaves up, folding constants and merging the statements about
+/// one parameter as it goes.
+///
+/// ```
+/// use ctest_core::{Cell, Parameter, condition::Builder};
+///
+/// let parameters = [Parameter::new("os", ["linux", "mac"]), Parameter::new("gpu", ["no", "yes"])];
+/// let mut builder = Builder::new(&parameters);
+/// let mac = builder.is(Cell { parameter: 0, value: 1 });
+/// let no_gpu = builder.is(Cell { parameter: 1, value: 0 });
+/// let rule = builder.implies(mac, no_gpu);
+/// let rule = builder.finish(rule);
+/// assert!(rule.holds(&[0, 1]) && !rule.holds(&[1, 1]));
+/// ```
+#[derive(Debug)]
+pub struct Builder<'a> {
+    parameters: &'a [Parameter],
+    nodes: Vec<Node>,
+}
+
+const FALSE: NodeId = 0;
+const TRUE: NodeId = 1;
+
+impl<'a> Builder<'a> {
+    /// A builder of conditions on these parameters.
+    pub fn new(parameters: &'a [Parameter]) -> Self {
+        Self {
+            parameters,
+            nodes: vec![Node::Any(Vec::new()), Node::All(Vec::new())],
+        }
+    }
+
+    /// How many nodes it holds.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Always true, or always false.
+    pub fn constant(&self, truth: bool) -> NodeId {
+        if truth { TRUE } else { FALSE }
+    }
+
+    /// The row holds this cell.
+    pub fn is(&mut self, cell: Cell) -> NodeId {
+        self.one_of(cell.parameter, vec![cell.value])
+    }
+
+    /// The parameter has one of these values.
+    pub fn one_of(&mut self, parameter: usize, mut values: Vec<usize>) -> NodeId {
+        values.sort_unstable();
+        values.dedup();
+        if values.is_empty() {
+            FALSE
+        } else if values.len() == self.parameters[parameter].values.len() {
+            TRUE
+        } else {
+            self.push(Node::OneOf { parameter, values })
+        }
+    }
+
+    /// `input` is false.
+    pub fn not(&mut self, input: NodeId) -> NodeId {
+        match &self.nodes[input] {
+            _ if input <= TRUE => self.constant(input == FALSE),
+            Node::Not(twice) => *twice,
+            Node::OneOf { parameter, values } => {
+                let all = 0..self.parameters[*parameter].values.len();
+                let others = all.filter(|v| values.binary_search(v).is_err()).collect();
+                self.one_of(*parameter, others)
+            }
+            _ => self.push(Node::Not(input)),
+        }
+    }
+
+    /// Every input is true.
+    pub fn all(&mut self, inputs: impl IntoIterator<Item = NodeId>) -> NodeId {
+        self.join(inputs, true)
+    }
+
+    /// Some input is true.
+    pub fn any(&mut self, inputs: impl IntoIterator<Item = NodeId>) -> NodeId {
+        self.join(inputs, false)
+    }
+
+    /// `conclusion` is true wherever `premise` is.
+    pub fn implies(&mut self, premise: NodeId, conclusion: NodeId) -> NodeId {
+        let otherwise = self.not(premise);
+        self.any([otherwise, conclusion])
+    }
+
+    /// The condition that `root` states, without the nodes that it doesn't need.
+    pub fn finish(&self, root: NodeId) -> Condition {
+        let mut needed = vec![false; root + 1];
+        needed[root] = true;
+        for id in (0..=root).rev() {
+            if needed[id] {
+                for &input in self.nodes[id].inputs() {
+                    needed[input] = true;
+                }
+            }
+        }
+        let mut new_id = vec![0; root + 1];
+        let mut nodes = Vec::new();
+        for id in (0..=root).filter(|&id| needed[id]) {
+            let renumber = |inputs: &[NodeId]| inputs.iter().map(|&input| new_id[input]).collect();
+            nodes.push(match &self.nodes[id] {
+                Node::Not(input) => Node::Not(new_id[*input]),
+                Node::All(inputs) => Node::All(renumber(inputs)),
+                Node::Any(inputs) => Node::Any(renumber(inputs)),
+                leaf => leaf.clone(),
+            });
+            new_id[id] = nodes.len() - 1;
+        }
+        Condition { nodes }
+    }
+
+    fn push(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    fn join(&mut self, inputs: impl IntoIterator<Item = NodeId>, all: bool) -> NodeId {
+        let (neutral, deciding) = (self.constant(all), self.constant(!all));
+        let mut kept = Vec::new();
+        let mut leaves: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
+        for input in inputs {
+            match self.nodes[input] {
+                Node::OneOf { parameter, .. } => leaves.entry(parameter).or_default().push(input),
+                _ => kept.push(input),
+            }
+        }
+        for (parameter, leaves) in leaves {
+            kept.push(self.merge(parameter, &leaves, all));
+        }
+        kept.retain(|&input| input != neutral);
+        kept.sort_unstable();
+        kept.dedup();
+        match kept[..] {
+            [] => neutral,
+            [only] => only,
+            _ if kept.contains(&deciding) => deciding,
+            _ if all => self.push(Node::All(kept)),
+            _ => self.push(Node::Any(kept)),
+        }
+    }
+
+    /// One leaf for the values that all, or any, of some leaves on one parameter allow.
+    fn merge(&mut self, parameter: usize, leaves: &[NodeId], all: bool) -> NodeId {
+        if let [only] = leaves {
+            return *only;
+        }
+        let mut allowed = Vec::new();
+        for &leaf in leaves {
+            if let Node::OneOf { values, .. } = &self.nodes[leaf] {
+                allowed.extend_from_slice(values);
+            }
+        }
+        if all {
+            allowed.sort_unstable();
+            let in_all = allowed
+                .chunk_by(usize::eq)
+                .filter(|run| run.len() == leaves.len());
+            allowed = in_all.map(|run| run[0]).collect();
+        }
+        self.one_of(parameter, allowed)
+    }
+}

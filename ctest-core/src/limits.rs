@@ -1,0 +1,19 @@
+//! The sizes past which a model is refused, so that no input can hang its reader.
+
+/// Parameters in a model.
+pub const PARAMETERS: usize = 2_000;
+
+/// Values of one parameter.
+pub const VALUES: usize = 10_000;
+
+/// Constraints in a model.
+pub const CONSTRAINTS: usize = 50_000;
+
+/// Depth of brackets and operators in the text of one constraint.
+pub const NESTING: usize = 100;
+
+/// Nodes that one constraint may compile to. Only arithmetic comes near it.
+pub const CONDITION_NODES: usize = 200_000;
+
+/// Strength of a covering array. A strength that takes in every parameter may be higher.
+pub const STRENGTH: usize = 6;

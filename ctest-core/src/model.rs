@@ -1,0 +1,281 @@
+//! Parameters, their values, and the constraints between them.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::condition::{Condition, Node};
+use crate::limits;
+
+/// The index of one value for each parameter.
+pub type Row = Vec<usize>;
+
+/// A row in which some parameters are left open.
+pub type PartialRow = Vec<Option<usize>>;
+
+/// Values for some parameters, in the order of the parameters.
+pub type Tuple = Vec<Cell>;
+
+/// One value of one parameter, both by index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// The index of the parameter in its model.
+    pub parameter: usize,
+    /// The index of the value in its parameter.
+    pub value: usize,
+}
+
+/// One of the things that a parameter can be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    /// Stands for the value in constraints, reports and files.
+    pub label: String,
+    /// The value as Rust source. A constraint may name it so, and if it is a literal, compute
+    /// with it.
+    pub source: String,
+}
+
+impl From<&str> for Value {
+    /// A value that is written just as it is labelled, such as `8192` or `Never`.
+    fn from(label: &str) -> Self {
+        label.to_owned().into()
+    }
+}
+
+impl From<String> for Value {
+    fn from(label: String) -> Self {
+        let source = label.clone();
+        Self { label, source }
+    }
+}
+
+/// One input of a test, and the values that it takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    /// Unique in its model.
+    pub name: String,
+    /// At least one, each with a label of its own.
+    pub values: Vec<Value>,
+}
+
+impl Parameter {
+    /// A parameter with these values, given as [`Value`]s or as labels.
+    pub fn new(name: impl Into<String>, values: impl IntoIterator<Item: Into<Value>>) -> Self {
+        Self {
+            name: name.into(),
+            values: values.into_iter().map(Into::into).collect(),
+        }
+    }
+
+    /// The index of the value with this label.
+    pub fn value_labelled(&self, label: &str) -> Option<usize> {
+        self.values.iter().position(|value| value.label == label)
+    }
+}
+
+/// A rule that every valid row obeys.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constraint {
+    /// The rule as its author wrote it, for messages.
+    pub text: String,
+    /// What must hold.
+    pub condition: Condition,
+}
+
+/// Parameters and the constraints between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Model {
+    parameters: Vec<Parameter>,
+    constraints: Vec<Constraint>,
+}
+
+impl Model {
+    /// A model with no constraints yet.
+    pub fn new(parameters: Vec<Parameter>) -> Result<Self, ModelError> {
+        match parameters.len() {
+            0 => return Err(ModelError::NoParameters),
+            count if count > limits::PARAMETERS => {
+                return Err(ModelError::TooManyParameters { count });
+            }
+            _ => {}
+        }
+        let mut names = HashSet::new();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let fault = if names.insert(&parameter.name) {
+                check_values(&parameter.values)
+            } else {
+                Err(ParameterFault::DuplicateName)
+            };
+            fault.map_err(|fault| ModelError::Parameter {
+                index,
+                name: parameter.name.clone(),
+                fault,
+            })?;
+        }
+        Ok(Self {
+            parameters,
+            constraints: Vec::new(),
+        })
+    }
+
+    /// Adds a constraint.
+    ///
+    /// # Panics
+    /// If its condition was built for other parameters than this model's.
+    pub fn add_constraint(&mut self, constraint: Constraint) -> Result<(), ModelError> {
+        if self.constraints.len() == limits::CONSTRAINTS {
+            return Err(ModelError::TooManyConstraints);
+        }
+        for node in constraint.condition.nodes() {
+            if let Node::OneOf { parameter, values } = node {
+                let size = self.size(*parameter);
+                assert!(values.iter().all(|&value| value < size));
+            }
+        }
+        self.constraints.push(constraint);
+        Ok(())
+    }
+
+    /// The parameters, in the order of a row's cells.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The constraints, in the order in which they were added.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
+    /// The index of the parameter with this name.
+    pub fn parameter_named(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|p| p.name == name)
+    }
+
+    /// How many values a parameter has.
+    pub fn size(&self, parameter: usize) -> usize {
+        self.parameters[parameter].values.len()
+    }
+
+    /// How many values each parameter has.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.parameters.iter().map(|p| p.values.len()).collect()
+    }
+
+    /// The label of a cell's value.
+    pub fn label(&self, cell: Cell) -> &str {
+        &self.parameters[cell.parameter].values[cell.value].label
+    }
+
+    /// Whether `row` holds one value of each parameter and obeys every constraint.
+    pub fn allows(&self, row: &[usize]) -> bool {
+        row.len() == self.parameters.len()
+            && row.iter().enumerate().all(|(p, &v)| v < self.size(p))
+            && self.first_broken(row).is_none()
+    }
+
+    /// The first constraint that a whole row breaks.
+    pub fn first_broken(&self, row: &[usize]) -> Option<&Constraint> {
+        self.constraints.iter().find(|c| !c.condition.holds(row))
+    }
+}
+
+impl Cell {
+    /// The cells of a whole row.
+    pub fn of_row(row: &[usize]) -> impl Iterator<Item = Self> {
+        let cells = row.iter().enumerate();
+        cells.map(|(parameter, &value)| Self { parameter, value })
+    }
+}
+
+fn check_values(values: &[Value]) -> Result<(), ParameterFault> {
+    match values.len() {
+        0 => return Err(ParameterFault::NoValues),
+        count if count > limits::VALUES => return Err(ParameterFault::TooManyValues { count }),
+        _ => {}
+    }
+    let mut labels = HashSet::new();
+    match values.iter().position(|value| !labels.insert(&value.label)) {
+        Some(value) => Err(ParameterFault::DuplicateLabel {
+            value,
+            label: values[value].label.clone(),
+        }),
+        None => Ok(()),
+    }
+}
+
+/// Why some parameters and constraints are not a model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelError {
+    /// There is nothing to combine.
+    NoParameters,
+    /// Past [`limits::PARAMETERS`].
+    TooManyParameters {
+        /// How many were given.
+        count: usize,
+    },
+    /// Past [`limits::CONSTRAINTS`].
+    TooManyConstraints,
+    /// One parameter is at fault.
+    Parameter {
+        /// Its place in the list.
+        index: usize,
+        /// Its name.
+        name: String,
+        /// What is wrong with it.
+        fault: ParameterFault,
+    },
+}
+
+/// What is wrong with one parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParameterFault {
+    /// An earlier parameter has its name.
+    DuplicateName,
+    /// It has no values.
+    NoValues,
+    /// Past [`limits::VALUES`].
+    TooManyValues {
+        /// How many it has.
+        count: usize,
+    },
+    /// Two of its values have one label.
+    DuplicateLabel {
+        /// The index of the later one.
+        value: usize,
+        /// The label that they share.
+        label: String,
+    },
+}
+
+impl fmt::Display for ModelError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoParameters => write!(f, "a model needs at least one parameter"),
+            Self::TooManyParameters { count } => write!(
+                f,
+                "{count} parameters are past the limit of {}",
+                limits::PARAMETERS
+            ),
+            Self::TooManyConstraints => write!(
+                f,
+                "a model is limited to {} constraints",
+                limits::CONSTRAINTS
+            ),
+            Self::Parameter { name, fault, .. } => match fault {
+                ParameterFault::DuplicateName => write!(f, "two parameters are named `{name}`"),
+                ParameterFault::NoValues => write!(f, "`{name}` needs at least one value"),
+                ParameterFault::TooManyValues { count } => write!(
+                    f,
+                    "`{name}` has {count} values, past the limit of {}",
+                    limits::VALUES
+                ),
+                ParameterFault::DuplicateLabel { label, .. } => {
+                    write!(f, "two values of `{name}` have the label `{label}`")
+                }
+            },
+        }
+    }
+}
+
+impl std::error::Error for ModelError {}
