@@ -3,6 +3,8 @@
 pub mod condition;
 pub mod limits;
 mod model;
+#[cfg(feature = "pict")]
+pub mod pict;
 pub mod sat;
 mod strength;
 

@@ -17,3 +17,9 @@ pub const CONDITION_NODES: usize = 200_000;
 
 /// Strength of a covering array. A strength that takes in every parameter may be higher.
 pub const STRENGTH: usize = 6;
+
+/// Comparisons of two values, and bytes of reused values, that a model file may ask for.
+pub const MODEL_FILE_STEPS: usize = 50_000_000;
+
+/// Sets of parameters to combine, where a model file lowers the strength of some parameters.
+pub const PARAMETER_SETS: usize = 20_000;
