@@ -1,10 +1,13 @@
 //! Covering arrays under constraints.
 
 pub mod condition;
+pub mod generate;
 pub mod limits;
 mod model;
+mod oracle;
 #[cfg(feature = "pict")]
 pub mod pict;
+mod random;
 pub mod sat;
 mod strength;
 

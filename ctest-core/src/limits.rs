@@ -23,3 +23,9 @@ pub const MODEL_FILE_STEPS: usize = 50_000_000;
 
 /// Sets of parameters to combine, where a model file lowers the strength of some parameters.
 pub const PARAMETER_SETS: usize = 20_000;
+
+/// Rows in a generated suite, unless the caller sets another limit.
+pub const ROWS: usize = 1_000_000;
+
+/// Tuples that a generated suite must cover, unless the caller sets another limit.
+pub const TUPLES: u64 = 2_000_000_000;

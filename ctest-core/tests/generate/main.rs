@@ -1,0 +1,4 @@
+//! The generators, judged by brute force.
+
+mod brute;
+mod contract;
