@@ -2,7 +2,11 @@
 
 pub mod condition;
 pub mod generate;
+pub mod label;
+pub mod language;
 pub mod limits;
+#[cfg(feature = "measure")]
+pub mod measure;
 mod model;
 mod oracle;
 #[cfg(feature = "pict")]

@@ -2,12 +2,14 @@
 //!
 //! Constraints can forbid a tuple together that none forbids alone, so only a solver can tell.
 
+mod diagnose;
 mod encode;
 mod solvers;
 
 use std::fmt;
 
 use crate::{Cell, Constraint, Model, Row, Tuple};
+pub use diagnose::{smallest_conflict, unreachable_values};
 use encode::Encoding;
 pub(crate) use solvers::Batsat;
 #[cfg(feature = "measure")]

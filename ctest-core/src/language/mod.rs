@@ -1,0 +1,145 @@
+//! The constraint language: Rust expressions over parameters, plus `a => b` and `x in [..]`.
+//!
+//! ```
+//! use ctest_core::{Model, Parameter};
+//!
+//! let mut model = Model::new(vec![
+//!     Parameter::new("capacity", ["2", "8192"]),
+//!     Parameter::new("strict", ["false", "true"]),
+//! ])?;
+//! model.constrain("strict => capacity >= 8")?;
+//! assert!(model.allows(&[1, 1]) && !model.allows(&[0, 1]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod lex;
+mod literal;
+mod lower;
+mod names;
+mod parse;
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::{Cell, Constraint, Model};
+use names::Names;
+
+/// Reads constraints on the parameters of `model`, separated by `;`, without adding them to it.
+pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
+    let fail = |mistakes| Mistakes {
+        source: source.to_owned(),
+        mistakes,
+    };
+    let tokens = lex::tokens(source).map_err(|mistake| fail(vec![mistake]))?;
+    let names = Names::new(model.parameters());
+    let mut constraints = Vec::new();
+    let mut mistakes = Vec::new();
+    for statement in parse::statements(&tokens) {
+        let compile = || {
+            let expression = parse::expression(statement)?;
+            Ok(Constraint {
+                text: source[expression.place()].to_owned(),
+                condition: lower::condition(&names, &expression)?,
+            })
+        };
+        match compile() {
+            Ok(constraint) => constraints.push(constraint),
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
+    if mistakes.is_empty() {
+        Ok(constraints)
+    } else {
+        Err(fail(mistakes))
+    }
+}
+
+/// The cell that `parameter` and `value` name, where the value is named as in a constraint.
+/// The error lists the real names.
+pub fn cell(model: &Model, parameter: &str, value: &str) -> Result<Cell, String> {
+    let names = Names::new(model.parameters());
+    let Some(index) = names.parameter(parameter) else {
+        return Err(names.no_such_parameter(parameter));
+    };
+    let found = names.values(index, &lex::value_tokens(value).unwrap_or_default());
+    match found.first() {
+        Some(&value) => Ok(Cell {
+            parameter: index,
+            value,
+        }),
+        None => Err(names.no_such_value(index, value)),
+    }
+}
+
+impl Model {
+    /// Adds constraints written in the [constraint language](crate::language).
+    pub fn constrain(&mut self, source: &str) -> Result<(), Mistakes> {
+        for constraint in parse(self, source)? {
+            self.add_constraint(constraint).map_err(|error| Mistakes {
+                source: source.to_owned(),
+                mistakes: vec![Mistake::new(0..0, error.to_string())],
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// One thing that is wrong in the text of some constraints.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    /// The bytes at fault.
+    pub place: Range<usize>,
+    /// What is wrong, and what to write.
+    pub message: String,
+}
+
+impl Mistake {
+    fn new(place: Range<usize>, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { place, message }
+    }
+
+    /// The message, then the part of `source` around the place, with carets under it.
+    pub fn render(&self, source: &str) -> String {
+        const CONTEXT: usize = 40;
+        let first_line = |text: &str| -> String {
+            let line = text.lines().next().unwrap_or_default();
+            line.chars().take(CONTEXT).collect()
+        };
+        let before = source[..self.place.start].chars().rev();
+        let before: Vec<char> = before.take_while(|&c| c != '\n').take(CONTEXT).collect();
+        let before: String = before.iter().rev().collect();
+        let before = before.trim_start();
+        let at = first_line(&source[self.place.clone()]);
+        let after = first_line(&source[self.place.start + at.len()..]);
+        format!(
+            "{}\n  | {}\n  | {}{}",
+            self.message,
+            format!("{before}{at}{after}").replace('\t', " "),
+            " ".repeat(before.chars().count()),
+            "^".repeat(at.chars().count().max(1)),
+        )
+    }
+}
+
+/// Everything that is wrong in the text of some constraints: at most one mistake for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistakes {
+    /// The whole text.
+    pub source: String,
+    /// At least one, in the order of the text.
+    pub mistakes: Vec<Mistake>,
+}
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<_> = self
+            .mistakes
+            .iter()
+            .map(|m| m.render(&self.source))
+            .collect();
+        f.write_str(&rendered.join("\n"))
+    }
+}
+
+impl std::error::Error for Mistakes {}

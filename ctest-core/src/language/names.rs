@@ -1,0 +1,160 @@
+//! Finds the parameter or value that some tokens name, and words the mistake when there is none.
+
+use std::cell::OnceCell;
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::lex::{self, Kind, Token};
+use super::literal::Literal;
+use crate::{Parameter, Value, label};
+
+/// The ways in which a value can be recognised.
+pub(super) struct Spelling {
+    label: String,
+    source: String,
+    pub(super) literal: Option<Literal>,
+}
+
+impl Spelling {
+    fn of(value: &Value) -> Self {
+        let tight = |text: &str| lex::value_tokens(text).map_or(text.to_owned(), |t| joined(&t));
+        let source = lex::value_tokens(&value.source).unwrap_or_default();
+        Self {
+            label: tight(&value.label),
+            source: tight(&value.source),
+            literal: literal(&source),
+        }
+    }
+
+    /// Whether the values of two parameters are the same. Literals can be compared; of anything
+    /// else only the spelling is known.
+    pub(super) fn equals(&self, other: &Self) -> bool {
+        match (&self.literal, &other.literal) {
+            (Some(a), Some(b)) if a.compare(b).is_some() => a.compare(b) == Some(Ordering::Equal),
+            _ => self.label == other.label || self.source == other.source,
+        }
+    }
+}
+
+/// The tokens with only the spaces that keep two words apart.
+fn joined(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if text.ends_with(char::is_alphanumeric) && token.text.starts_with(char::is_alphanumeric) {
+            text.push(' ');
+        }
+        text.push_str(token.text);
+    }
+    text
+}
+
+/// The literal that `tokens` are, with its sign.
+pub(super) fn literal(tokens: &[Token]) -> Option<Literal> {
+    let (last, before) = tokens.split_last()?;
+    match (&last.kind, before) {
+        (Kind::Literal(literal), []) => literal.clone(),
+        (Kind::Literal(literal), [sign]) if sign.text == "-" => literal.as_ref()?.negated(),
+        _ => None,
+    }
+}
+
+pub(super) struct Names<'a> {
+    pub(super) parameters: &'a [Parameter],
+    indexes: HashMap<&'a str, usize>,
+    spellings: Vec<OnceCell<Vec<Spelling>>>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(parameters: &'a [Parameter]) -> Self {
+        Self {
+            parameters,
+            indexes: parameters.iter().map(|p| &p.name[..]).zip(0..).collect(),
+            spellings: parameters.iter().map(|_| OnceCell::new()).collect(),
+        }
+    }
+
+    pub(super) fn parameter(&self, name: &str) -> Option<usize> {
+        self.indexes.get(name.trim_start_matches("r#")).copied()
+    }
+
+    pub(super) fn spellings(&self, parameter: usize) -> &[Spelling] {
+        let values = self.parameters[parameter].values.iter();
+        self.spellings[parameter].get_or_init(|| values.map(Spelling::of).collect())
+    }
+
+    /// The values of `parameter` that `tokens` name. The most exact way of naming wins.
+    pub(super) fn values(&self, parameter: usize, tokens: &[Token]) -> Vec<usize> {
+        let text = joined(tokens);
+        let literal = literal(tokens);
+        let values = &self.parameters[parameter].values;
+        let spellings = self.spellings(parameter);
+        let find = |matches: &dyn Fn(usize) -> bool| {
+            let found: Vec<usize> = (0..values.len()).filter(|&v| matches(v)).collect();
+            (!found.is_empty()).then_some(found)
+        };
+        let ends_path = |long: &str, short| {
+            long.strip_suffix(short)
+                .is_some_and(|start| start.ends_with("::"))
+        };
+        let same_path = |v: usize| {
+            ends_path(&spellings[v].source, &text[..]) || ends_path(&text, &spellings[v].source)
+        };
+        let by_literal = literal.as_ref().map(|l| self.values_equal_to(parameter, l));
+        by_literal
+            .filter(|found| !found.is_empty())
+            .or_else(|| find(&|v| values[v].label == text))
+            .or_else(|| find(&|v| spellings[v].source == text))
+            .or_else(|| {
+                find(&|v| matches!(&literal, Some(Literal::Text(t)) if *t == values[v].label))
+            })
+            .or_else(|| find(&|v| spellings[v].label == text).filter(|found| found.len() == 1))
+            .or_else(|| find(&same_path).filter(|found| found.len() == 1))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn values_equal_to(&self, parameter: usize, literal: &Literal) -> Vec<usize> {
+        let spellings = self.spellings(parameter);
+        let order = |value: usize| spellings[value].literal.as_ref()?.compare(literal);
+        (0..spellings.len())
+            .filter(|&v| order(v) == Some(Ordering::Equal))
+            .collect()
+    }
+
+    pub(super) fn no_such_parameter(&self, name: &str) -> String {
+        let names = self.parameters.iter().map(|parameter| &parameter.name[..]);
+        format!(
+            "there is no parameter `{name}`; the parameters are {}",
+            list(names)
+        )
+    }
+
+    pub(super) fn no_such_value(&self, parameter: usize, value: &str) -> String {
+        let name = &self.parameters[parameter].name;
+        format!(
+            "`{name}` has no value `{value}`; its values are {}",
+            self.labels(parameter)
+        )
+    }
+
+    pub(super) fn labels(&self, parameter: usize) -> String {
+        list(
+            self.parameters[parameter]
+                .values
+                .iter()
+                .map(|value| &value.label[..]),
+        )
+    }
+}
+
+fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 50;
+    let hidden = names.len().saturating_sub(SHOWN);
+    let shown: Vec<_> = names
+        .take(SHOWN)
+        .map(|name| format!("`{}`", label::write(name)))
+        .collect();
+    match hidden {
+        0 => shown.join(", "),
+        _ => format!("{} and {hidden} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,118 @@
+//! Measurement, against sets of tuples built from every row.
+#![cfg(feature = "measure")]
+
+use std::collections::BTreeSet;
+
+use ctest_core::measure::{MeasureError, Meter};
+use ctest_core::{Cell, Group, Model, Parameter, PartialRow, Row, Strength, Tuple};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn model(sizes: &[usize]) -> Model {
+    let parameter =
+        |(p, &size)| Parameter::new(format!("p{p}"), (0..size).map(|v: usize| v.to_string()));
+    Model::new(sizes.iter().enumerate().map(parameter).collect()).unwrap()
+}
+
+fn all_rows(sizes: &[usize]) -> Vec<Row> {
+    let extend = |rows: Vec<Row>, &size| {
+        let longer = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
+        rows.into_iter().flat_map(longer).collect()
+    };
+    sizes.iter().fold(vec![Vec::new()], extend)
+}
+
+fn tuples(rows: &[PartialRow], strength: &Strength) -> BTreeSet<Tuple> {
+    let mut tuples = BTreeSet::new();
+    for row in rows {
+        for set in 0..1_u32 << row.len() {
+            let chosen: Vec<usize> = (0..row.len()).filter(|p| set >> p & 1 == 1).collect();
+            let in_group = |group: &Group| {
+                chosen.len() == group.t && chosen.iter().all(|p| group.parameters.contains(p))
+            };
+            if strength.demands(row.len()).iter().any(in_group) {
+                let cell = |&parameter: &usize| {
+                    Some(Cell {
+                        parameter,
+                        value: row[parameter]?,
+                    })
+                };
+                tuples.extend(chosen.iter().map(cell).collect::<Option<Tuple>>());
+            }
+        }
+    }
+    tuples
+}
+
+fn whole(row: &Row) -> PartialRow {
+    row.iter().copied().map(Some).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn counts_and_missing_tuples_match_brute_force(
+        sizes in vec(1..4_usize, 5),
+        clauses in vec(vec((0..5_usize, 0..6_usize), 1..4), 0..6),
+        t in 1..7_usize,
+        groups in vec((1..5_usize, vec(0..5_usize, 1..7)), 0..3),
+        rows in vec(vec(prop::option::weighted(0.9, 0..6_usize), 5), 0..80),
+    ) {
+        let mut model = model(&sizes);
+        for clause in clauses {
+            let unequal: Vec<_> = clause.iter().map(|&(p, v)| format!("p{p} != {}", v % sizes[p])).collect();
+            model.constrain(&unequal.join(" || ")).unwrap();
+        }
+        let groups = groups.into_iter().map(|(t, parameters)| Group { t, parameters }).collect();
+        let strength = Strength { t, groups };
+        let in_range = |row: &PartialRow| row.iter().zip(&sizes).map(|(v, size)| v.map(|v| v % size)).collect();
+        let rows: Vec<PartialRow> = rows.iter().map(in_range).collect();
+
+        let valid_rows: Vec<_> = all_rows(&sizes).iter().filter(|row| model.allows(row)).map(whole).collect();
+        let is_valid = |row: &PartialRow| valid_rows.iter().any(|valid| {
+            row.iter().zip(valid).all(|(cell, other)| cell.is_none() || cell == other)
+        });
+        let valid = tuples(&valid_rows, &strength);
+        let covered = tuples(&rows.iter().filter(|row| is_valid(row)).cloned().collect::<Vec<_>>(), &strength);
+
+        let coverage = Meter::new(&model).listing(usize::MAX).measure_partial(&strength, &rows).unwrap();
+        prop_assert_eq!((coverage.valid, coverage.covered), (valid.len() as u64, covered.len() as u64));
+        prop_assert_eq!(coverage.missing.into_iter().collect::<BTreeSet<_>>(), &valid - &covered);
+        let invalid: Vec<_> = (0..rows.len()).filter(|&r| !is_valid(&rows[r])).collect();
+        prop_assert_eq!(coverage.invalid_rows, invalid);
+    }
+}
+
+#[test]
+fn rows_of_the_wrong_shape_earn_nothing() {
+    let model = model(&[2, 2]);
+    let rows = [vec![0], vec![0, 2], vec![0, 0, 0], vec![1, 1]];
+    let coverage = Meter::new(&model).measure(&2.into(), &rows).unwrap();
+    assert_eq!(
+        (coverage.covered, coverage.invalid_rows),
+        (1, vec![0, 1, 2])
+    );
+}
+
+#[test]
+fn an_estimate_is_near_the_count_when_parameters_differ_in_size() {
+    let sizes = [9, 2, 2, 7, 2, 3];
+    let mut model = model(&sizes);
+    model.constrain("p0 < p3 || p1 == 1").unwrap();
+    let rows: Vec<Row> = all_rows(&sizes).into_iter().step_by(37).collect();
+    let mut meter = Meter::new(&model);
+    let exact = meter.measure(&3.into(), &rows).unwrap();
+    let sample = meter.estimate(3, &rows, 10_000).unwrap();
+    let error =
+        exact.covered as f64 / exact.valid as f64 - sample.covered as f64 / sample.valid as f64;
+    assert!(error.abs() < 0.015, "{exact:?} {sample:?}");
+}
+
+#[test]
+fn too_many_tuples_are_refused_before_any_is_counted() {
+    let model = model(&[10; 100]);
+    let refusal = Meter::new(&model).measure(&6.into(), &[]);
+    assert_eq!(refusal, Err(MeasureError::TooManyTuples));
+}
