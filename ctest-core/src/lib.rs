@@ -4,6 +4,7 @@ pub mod condition;
 pub mod generate;
 pub mod label;
 pub mod language;
+mod excerpt;
 pub mod limits;
 #[cfg(feature = "measure")]
 pub mod measure;
@@ -14,6 +15,7 @@ pub mod pict;
 mod random;
 pub mod sat;
 mod strength;
+pub mod suite_file;
 
 pub use model::{
     Cell, Constraint, Model, ModelError, Parameter, ParameterFault, PartialRow, Row, Tuple, Value,

@@ -37,3 +37,5 @@ pub const MEASURED_TUPLES: u64 = 4_000_000_000;
 
 /// Valid rows that a measurement at full strength may count.
 pub const MEASURED_ROWS: u64 = 2_000_000;
+/// Rows of a suite file, times the parameters of its model.
+pub const SUITE_CELLS: usize = 50_000_000;

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::Diagnostic;
 use super::key::{Key, Number, is_like};
 use super::parameters::Definition;
-use super::source::{Source, listed, quoted};
+use super::source::{Source};
+use crate::excerpt::{listed, quoted};
 use crate::Cell;
 use crate::condition::{Builder, NodeId};
 

@@ -23,9 +23,8 @@ mod source;
 mod strength;
 mod sub_models;
 
-use std::collections::BTreeMap;
-
 use crate::condition::Builder;
+use crate::suite_file::Aliases;
 use crate::{Cell, Constraint, Model};
 use parameters::Definitions;
 use source::Source;
@@ -66,7 +65,7 @@ pub struct ModelFile {
     /// The weight of each value of each parameter: 1 unless the file gives another.
     pub weights: Vec<Vec<u32>>,
     /// The further names of the values that have some. A value's first name is its label.
-    pub aliases: BTreeMap<Cell, Vec<String>>,
+    pub aliases: Aliases,
     /// The values marked with `~`, in ascending order. Their names keep the mark.
     pub negative: Vec<Cell>,
     /// What is allowed but likely a mistake, such as a misspelt value in a constraint.
@@ -106,7 +105,7 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<ModelFile, Diagnostic> {
     let mut file = ModelFile {
         model,
         weights: Vec::new(),
-        aliases: BTreeMap::new(),
+        aliases: Aliases::new(),
         negative: Vec::new(),
         warnings: Vec::new(),
         parameter_places: defined.iter().map(|p| source.place(p.name)).collect(),

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::key::{Key, Number, fold};
-use super::source::{Source, listed, quoted};
+use super::source::{Source};
+use crate::excerpt::{listed, quoted};
 use super::{Diagnostic, Syntax};
 use crate::{Model, ModelError, Parameter, limits};
 

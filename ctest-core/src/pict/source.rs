@@ -10,9 +10,6 @@ use crate::limits;
 /// Further warnings are only counted.
 const WARNINGS: usize = 100;
 
-/// A message quotes this many characters of the file at most.
-const EXCERPT: usize = 60;
-
 /// A place in a model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -151,31 +148,4 @@ pub(super) fn is_line_break(character: char) -> bool {
 pub(super) fn statements(text: &str) -> impl Iterator<Item = &str> {
     let is_statement = |line: &&str| !matches!(line.trim_start().chars().next(), None | Some('#'));
     text.split(is_line_break).filter(is_statement)
-}
-
-/// Some of the file's text in backticks, short and harmless enough for a message.
-pub(super) fn quoted(text: &str) -> String {
-    let mut shown = String::from("`");
-    for (count, character) in text.chars().enumerate() {
-        if count == EXCERPT {
-            shown.push_str("...");
-            break;
-        } else if character.is_control() {
-            shown.extend(character.escape_debug());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown + "`"
-}
-
-/// The first few of some names, for a message.
-pub(super) fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 12;
-    let more = names.len().saturating_sub(SHOWN);
-    let list = names.take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
-    match more {
-        0 => list,
-        _ => format!("{list} and {more} more"),
-    }
 }

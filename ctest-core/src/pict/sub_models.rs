@@ -2,7 +2,8 @@
 
 use super::key::Number;
 use super::parameters::Definitions;
-use super::source::{Source, quoted};
+use super::source::{Source};
+use crate::excerpt::{quoted};
 use super::{Diagnostic, Place};
 
 #[derive(Clone, Debug)]
