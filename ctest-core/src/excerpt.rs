@@ -1,5 +1,7 @@
 //! Users' text inside messages.
 
+use crate::label;
+
 /// A message quotes this many characters at most.
 const EXCERPT: usize = 60;
 
@@ -21,9 +23,10 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// The first few of some names, for a message.
 pub(crate) fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 12;
+    const SHOWN: usize = 50;
     let more = names.len().saturating_sub(SHOWN);
-    let list = names.take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    let shown = names.take(SHOWN).map(|name| quoted(&label::write(name)));
+    let list = shown.collect::<Vec<_>>().join(", ");
     match more {
         0 => list,
         _ => format!("{list} and {more} more"),

@@ -1,10 +1,10 @@
 //! Covering arrays under constraints.
 
 pub mod condition;
+mod excerpt;
 pub mod generate;
 pub mod label;
 pub mod language;
-mod excerpt;
 pub mod limits;
 #[cfg(feature = "measure")]
 pub mod measure;

@@ -29,6 +29,7 @@ pub const ROWS: usize = 1_000_000;
 
 /// Tuples that a generated suite must cover, unless the caller sets another limit.
 pub const TUPLES: u64 = 2_000_000_000;
+
 /// Pairs of values that one constraint may compare or compute with.
 pub const COMPARED_PAIRS: usize = 4_000_000;
 
@@ -37,5 +38,6 @@ pub const MEASURED_TUPLES: u64 = 4_000_000_000;
 
 /// Valid rows that a measurement at full strength may count.
 pub const MEASURED_ROWS: u64 = 2_000_000;
+
 /// Rows of a suite file, times the parameters of its model.
 pub const SUITE_CELLS: usize = 50_000_000;

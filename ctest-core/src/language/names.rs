@@ -6,7 +6,8 @@ use std::collections::HashMap;
 
 use super::lex::{self, Kind, Token};
 use super::literal::Literal;
-use crate::{Parameter, Value, label};
+use crate::excerpt::listed;
+use crate::{Parameter, Value};
 
 /// The ways in which a value can be recognised.
 pub(super) struct Spelling {
@@ -124,7 +125,7 @@ impl<'a> Names<'a> {
         let names = self.parameters.iter().map(|parameter| &parameter.name[..]);
         format!(
             "there is no parameter `{name}`; the parameters are {}",
-            list(names)
+            listed(names)
         )
     }
 
@@ -137,24 +138,11 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn labels(&self, parameter: usize) -> String {
-        list(
+        listed(
             self.parameters[parameter]
                 .values
                 .iter()
                 .map(|value| &value.label[..]),
         )
-    }
-}
-
-fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 50;
-    let hidden = names.len().saturating_sub(SHOWN);
-    let shown: Vec<_> = names
-        .take(SHOWN)
-        .map(|name| format!("`{}`", label::write(name)))
-        .collect();
-    match hidden {
-        0 => shown.join(", "),
-        _ => format!("{} and {hidden} more", shown.join(", ")),
     }
 }

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use super::Diagnostic;
 use super::key::{Key, Number, is_like};
 use super::parameters::Definition;
-use super::source::{Source};
-use crate::excerpt::{listed, quoted};
+use super::source::Source;
 use crate::Cell;
 use crate::condition::{Builder, NodeId};
+use crate::excerpt::{listed, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Relation {

@@ -15,6 +15,7 @@
 //! ```
 
 mod comparison;
+mod conflicts;
 mod constraints;
 mod key;
 mod parameters;
@@ -24,6 +25,7 @@ mod strength;
 mod sub_models;
 
 use crate::condition::Builder;
+use crate::generate::Options;
 use crate::suite_file::Aliases;
 use crate::{Cell, Constraint, Model};
 use parameters::Definitions;
@@ -79,7 +81,7 @@ pub struct ModelFile {
     sub_models: Vec<SubModel>,
 }
 
-/// Reads the text of a model file.
+/// Reads the text of a model file. Constraints that no row can obey are an error.
 pub fn parse(text: &str, syntax: Syntax) -> Result<ModelFile, Diagnostic> {
     let mut source = Source::new(text, syntax);
     let mut definitions = Definitions::default();
@@ -118,10 +120,18 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<ModelFile, Diagnostic> {
     }
     file.add_value_details(&definitions)?;
     file.warnings = source.into_warnings();
+    file.check_constraints()?;
     Ok(file)
 }
 
 impl ModelFile {
+    /// The generator's options for this file: its strength at some order, and its weights.
+    pub fn options(&self, order: Order) -> Result<Options, Diagnostic> {
+        let mut options = Options::new(self.strength(order)?);
+        options.weights.clone_from(&self.weights);
+        Ok(options)
+    }
+
     fn add_constraint(&mut self, place: Place, constraint: Constraint) -> Result<(), Diagnostic> {
         self.constraint_places.push(place);
         let added = self.model.add_constraint(constraint);

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::key::{Key, Number, fold};
-use super::source::{Source};
-use crate::excerpt::{listed, quoted};
+use super::source::Source;
 use super::{Diagnostic, Syntax};
+use crate::excerpt::{listed, quoted};
 use crate::{Model, ModelError, Parameter, limits};
 
 /// What copying a name costs beside its bytes, in the steps of [`Source::spend`].

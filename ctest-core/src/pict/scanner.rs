@@ -3,7 +3,7 @@
 use super::Diagnostic;
 use super::key::Number;
 use super::source::{Source, is_line_break};
-use crate::excerpt::{quoted};
+use crate::excerpt::quoted;
 
 /// No number that a float can tell from its neighbours is longer.
 const NUMBER_LENGTH: usize = 64;

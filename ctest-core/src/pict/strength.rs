@@ -101,22 +101,31 @@ impl ModelFile {
 
 /// Each set of parameters that is as large as the highest order in it, or as the caps allow.
 fn sets_to_combine(orders: &[usize], caps: &[Cap]) -> Option<Vec<Group>> {
-    let mut ranked: Vec<usize> = (0..orders.len()).collect();
-    ranked.sort_by_key(|&parameter| Reverse(orders[parameter]));
     let mut caps_on = vec![Vec::new(); orders.len()];
     for cap in caps {
         cap.parameters.iter().for_each(|&p| caps_on[p].push(cap));
     }
+    let standing = |&p: &usize| (Reverse(orders[p]), caps_on[p].is_empty());
+    let mut ranked: Vec<usize> = (0..orders.len()).collect();
+    ranked.sort_by_key(standing);
+    // The uncapped parameters of the lowest order need only one group among themselves.
+    let lowest = orders[ranked[ranked.len() - 1]];
+    let special = ranked.partition_point(|p| standing(p) != (Reverse(lowest), true));
     let has_room = |set: &[usize], parameter: usize| {
         caps_on[parameter].iter().all(|cap: &&Cap| {
             let inside = |p: &&usize| cap.parameters.binary_search(p).is_ok();
             set.iter().filter(inside).count() < cap.most
         })
     };
-    let mut sets = Vec::new();
+    let mut sets = vec![Group {
+        t: lowest,
+        parameters: ranked[special..].to_vec(),
+    }];
+    // Fewer than that lie inside the larger sets that follow.
+    sets.retain(|group| group.parameters.len() >= lowest);
     // Each set, with the rank from which it may grow.
-    let mut open: Vec<(Vec<usize>, usize)> =
-        (1..).zip(&ranked).map(|(r, &p)| (vec![p], r)).collect();
+    let leads = (1..).zip(&ranked[..special]);
+    let mut open: Vec<(Vec<usize>, usize)> = leads.map(|(next, &p)| (vec![p], next)).collect();
     let mut visited = 0;
     while let Some((mut set, from)) = open.pop() {
         visited += 1;

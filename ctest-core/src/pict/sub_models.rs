@@ -2,9 +2,9 @@
 
 use super::key::Number;
 use super::parameters::Definitions;
-use super::source::{Source};
-use crate::excerpt::{quoted};
+use super::source::Source;
 use super::{Diagnostic, Place};
+use crate::excerpt::quoted;
 
 #[derive(Clone, Debug)]
 pub(super) struct SubModel {

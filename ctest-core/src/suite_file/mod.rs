@@ -130,7 +130,11 @@ pub fn write(rows: &[Row], model: &Model, aliases: &Aliases) -> String {
         for Cell { parameter, value } in Cell::of_row(row) {
             let (turn, spellings) = &mut turns[parameter][value];
             text += &spellings[*turn % spellings.len()];
-            text.push(if parameter + 1 < row.len() { '\t' } else { '\n' });
+            text.push(if parameter + 1 < row.len() {
+                '\t'
+            } else {
+                '\n'
+            });
             *turn += 1;
         }
     }
@@ -202,7 +206,10 @@ fn find_header<'a>(
         (Some(best), _) => Ok(best),
         (None, None) => {
             let fields = Vec::new();
-            Ok((Record { line: 1, fields }, Records::new("", '\t', vocabulary)))
+            Ok((
+                Record { line: 1, fields },
+                Records::new("", '\t', vocabulary),
+            ))
         }
         (None, Some(line)) => {
             let names = listed(model.parameters().iter().map(|p| p.name.as_str()));

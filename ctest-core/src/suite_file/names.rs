@@ -24,7 +24,10 @@ impl<'a> Vocabulary<'a> {
         for (parameter, defined) in model.parameters().iter().enumerate() {
             parameters.push(vec![defined.name.as_str()]);
             let names = defined.values.iter().enumerate().map(|(value, defined)| {
-                let aliases = aliases.get(&Cell { parameter, value }).into_iter().flatten();
+                let aliases = aliases
+                    .get(&Cell { parameter, value })
+                    .into_iter()
+                    .flatten();
                 let names = [&defined.label].into_iter().chain(aliases);
                 names.map(String::as_str).collect()
             });
@@ -92,7 +95,9 @@ impl<'a> Names<'a> {
     /// For each thing, the ways to write it that name nothing else.
     pub fn spellings(&self) -> Vec<Vec<String>> {
         let of_one = |(index, names): (usize, &Vec<&str>)| {
-            let own = names.iter().filter(|n| self.exact[**n] == Found::One(index));
+            let own = names
+                .iter()
+                .filter(|n| self.exact[**n] == Found::One(index));
             own.map(|name| label::write(name).into_owned()).collect()
         };
         self.all.iter().enumerate().map(of_one).collect()

@@ -1,0 +1,84 @@
+//! What a file's constraints rule out, told by the lines that do it.
+
+use super::{Diagnostic, ModelFile};
+use crate::excerpt::{listed, quoted};
+use crate::sat::{TooHard, smallest_conflict, unreachable_values};
+use crate::{Cell, Row, Tuple};
+
+/// Each explanation takes a solver of its own, so further unreachable values are only named.
+const EXPLAINED: usize = 20;
+
+/// A message gives this many lines at most.
+const LINES: usize = 10;
+
+impl ModelFile {
+    /// The indexes of the constraints that a row breaks: none if it is valid. A partial row breaks
+    /// the fewest constraints that together allow no way to complete it.
+    pub fn broken_by(&self, row: &[Option<usize>]) -> Result<Vec<usize>, TooHard> {
+        if let Some(whole) = row.iter().copied().collect::<Option<Row>>() {
+            let constraints = self.model.constraints();
+            let is_broken = |&index: &usize| !constraints[index].condition.holds(&whole);
+            return Ok((0..constraints.len()).filter(is_broken).collect());
+        }
+        let cell = |(parameter, value): (usize, &Option<usize>)| {
+            value.map(|value| Cell { parameter, value })
+        };
+        let cells: Tuple = row.iter().enumerate().filter_map(cell).collect();
+        Ok(smallest_conflict(&self.model, &cells)?.unwrap_or_default())
+    }
+
+    /// Refuses constraints that leave no row, and warns of the values that they leave in none.
+    pub(super) fn check_constraints(&mut self) -> Result<(), Diagnostic> {
+        let Some(&first) = self.constraint_places.first() else {
+            return Ok(());
+        };
+        let too_hard = |error: TooHard| first.says(error.to_string());
+        let mut unreachable = unreachable_values(&self.model).map_err(too_hard)?;
+        if unreachable.len() == self.model.sizes().iter().sum() {
+            let mut error = self.blame(&[], "no row is valid").map_err(too_hard)?;
+            // The cause is often a misspelt value.
+            for warning in &self.warnings {
+                error.message += &format!("\n  line {}: {}", warning.place.line, warning.message);
+            }
+            return Err(error);
+        }
+        unreachable.retain(|cell| self.negative.binary_search(cell).is_err());
+        let (explained, others) = unreachable.split_at(unreachable.len().min(EXPLAINED));
+        for &cell in explained {
+            let effect = format!("no valid row has {}", quoted(&self.name(cell)));
+            let warning = self.blame(&[cell], &effect).map_err(too_hard)?;
+            self.warnings.push(warning);
+        }
+        if let Some(cell) = others.first() {
+            let names: Vec<String> = others.iter().map(|&cell| self.name(cell)).collect();
+            let names = listed(names.iter().map(String::as_str));
+            let place = self.parameter_places[cell.parameter];
+            let warning = place.says(format!("no valid row has these either: {names}"));
+            self.warnings.push(warning);
+        }
+        self.warnings.sort_by_key(|warning| warning.place);
+        Ok(())
+    }
+
+    fn name(&self, cell: Cell) -> String {
+        let parameter = &self.model.parameters()[cell.parameter].name;
+        format!("{parameter} = {}", self.model.label(cell))
+    }
+
+    /// States `effect` at the last of the fewest constraints that forbid `tuple`.
+    fn blame(&self, tuple: &[Cell], effect: &str) -> Result<Diagnostic, TooHard> {
+        let mut conflict = smallest_conflict(&self.model, tuple)?.unwrap_or_default();
+        conflict.sort_by_key(|&index| self.constraint_places[index]);
+        let last = conflict.pop().unwrap_or_default();
+        let mut message = format!("{effect}, because of this constraint");
+        for &index in conflict.iter().take(LINES) {
+            let line = self.constraint_places[index].line;
+            let text = quoted(&self.model.constraints()[index].text);
+            message += &format!(" and {text} on line {line}");
+        }
+        if conflict.len() > LINES {
+            message += &format!(" and {} more", conflict.len() - LINES);
+        }
+        Ok(self.constraint_places[last].says(message))
+    }
+}
