@@ -21,7 +21,9 @@ pub(super) fn starts_in(line: &str, syntax: Syntax) -> bool {
     let line = line.trim();
     let opens = |text: &str| text.trim_start().starts_with(['[', '(']);
     let after_if = strip_word(line, "IF");
-    if !(opens(line) || after_if.is_some() || strip_word(line, "NOT").is_some_and(opens)) {
+    let after_not = strip_word(line, "NOT").map(str::trim_start);
+    let negates = |text| opens(text) || strip_word(text, "NOT").is_some();
+    if !(opens(line) || after_if.is_some() || after_not.is_some_and(negates)) {
         return false;
     }
     // `Iface: eth[0], eth[1]` is a parameter.

@@ -77,11 +77,8 @@ impl<'a> Definitions<'a> {
             let message = format!("a model is limited to {} parameters", limits::PARAMETERS);
             return Err(source.error(name, message));
         }
-        if name.starts_with('$') {
-            source.warn(name, || {
-                let name = quoted(name);
-                format!("{name} is combined like any parameter, not derived as a result")
-            });
+        if let Some(doubt) = doubt(name, line) {
+            source.warn(name, || format!("{} {doubt}", quoted(name)));
         }
         let values = self.read_values(list, source)?;
         if values.iter().all(|value| value.negative) {
@@ -176,6 +173,19 @@ impl<'a> Definitions<'a> {
 pub(super) fn split_name(line: &str, syntax: Syntax) -> Option<(&str, &str)> {
     let at_separator = || line.split_once(syntax.value_separator);
     line.split_once(':').or_else(at_separator)
+}
+
+/// Why a line that defines a parameter may have been meant as something else.
+fn doubt(name: &str, line: &str) -> Option<&'static str> {
+    if name.starts_with('$') {
+        Some("is combined like any parameter, not derived as a result")
+    } else if name.starts_with('{') {
+        Some("is read as a parameter, since a sub-model needs its `}` on the same line")
+    } else if name.contains('[') && line.trim_end().ends_with(';') {
+        Some("is read as a parameter: the first constraint starts with `IF`, `NOT`, `[` or `(`")
+    } else {
+        None
+    }
 }
 
 fn split_order(head: &str) -> (&str, Option<usize>) {
