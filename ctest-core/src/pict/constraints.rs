@@ -11,7 +11,7 @@ use super::comparison::{Comparison, Literal, Operand, Relation};
 use super::key::Key;
 use super::parameters::{Definitions, split_name};
 use super::scanner::{Scanner, strip_word};
-use super::source::{Source, statements};
+use super::source::{Source, is_line_break, statements};
 use super::{Diagnostic, Place, Syntax};
 use crate::condition::{Builder, NodeId};
 use crate::{Constraint, Model, limits};
@@ -178,7 +178,7 @@ impl<'a> Reader<'_, 'a, '_> {
             return Err(self.scanner.expected("`(`", self.source));
         }
         let name = self.scanner.enclosed(')', self.source)?;
-        let parameters = match name.trim() {
+        let parameters = match name.trim_start().trim_end_matches(is_line_break) {
             "" => 0..self.definitions.parameters.len(),
             name => match self.find(name, start) {
                 Some(parameter) => parameter..parameter + 1,

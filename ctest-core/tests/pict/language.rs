@@ -133,7 +133,7 @@ fn functions_ask_whether_one_or_any_parameter_is_negative() {
         [[0, 0, 0], [1, 0, 0], [0, 1, 0]].map(|row| !condition.holds(&row))
     };
     assert_eq!(truth("IsNegative(a)"), [false, true, false]);
-    assert_eq!(truth("ispositive(\nB )"), [true, true, false]);
+    assert_eq!(truth("ispositive(\n B\n)"), [true, true, false]);
     assert_eq!(truth("IsNegative()"), [false, true, true]);
     assert_eq!(truth("NOT IsPositive()"), [false, true, true]);
 }
