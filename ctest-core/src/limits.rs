@@ -41,3 +41,5 @@ pub const MEASURED_ROWS: u64 = 2_000_000;
 
 /// Rows of a suite file, times the parameters of its model.
 pub const SUITE_CELLS: usize = 50_000_000;
+/// Tuples for the `aetg` and `ttr` strategies, which list them one by one.
+pub const LISTED_TUPLES: u64 = 200_000_000;

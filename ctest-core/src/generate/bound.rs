@@ -1,5 +1,6 @@
 //! A number of rows that no suite can go below.
 
+use super::algebra;
 use super::problem::Problem;
 use super::space::Space;
 use super::table::Table;
@@ -12,6 +13,10 @@ const SETS: usize = 200;
 pub(super) fn lower_bound(problem: &Problem, table: &Table) -> usize {
     let mut bound = table.whole.max(1);
     for space in &problem.spaces {
+        if space.t == 2 && problem.unconstrained && space.size(1) > 1 {
+            let varied = (0..space.columns()).filter(|&column| space.size(column) > 1);
+            bound = bound.max(algebra::binary_pairs_rows(varied.count()));
+        }
         let mut walk = Walk {
             space,
             table,

@@ -13,9 +13,31 @@ use super::{GenerateError, exhaustive};
 use crate::oracle::Oracle;
 use crate::sat::TooHard;
 
-/// Extends the table until it holds every valid tuple of a space.
+/// Extends the table until it holds every valid tuple.
 pub(super) fn cover(
+    problem: &Problem,
+    table: &mut Table,
+    context: &mut Context,
+) -> Result<(), GenerateError> {
+    cover_first(usize::MAX, problem, table, context)
+}
+
+/// Like [`cover`], for no more than the first `columns` of each space.
+pub(super) fn cover_first(
+    columns: usize,
+    problem: &Problem,
+    table: &mut Table,
+    context: &mut Context,
+) -> Result<(), GenerateError> {
+    let mut spaces = problem.spaces.iter();
+    spaces.try_for_each(|space| {
+        cover_space(space, columns.min(space.columns()), problem, table, context)
+    })
+}
+
+fn cover_space(
     space: &Space,
+    columns: usize,
     problem: &Problem,
     table: &mut Table,
     context: &mut Context,
@@ -26,13 +48,13 @@ pub(super) fn cover(
         return literals.try_for_each(|&literal| table.place(&[literal], oracle));
     }
     exhaustive::cover(space, problem, table, oracle)?;
-    if space.t == space.columns() {
+    if space.t >= columns {
         return Ok(());
     }
     let mut growth = Growth {
         space,
         ranks: Ranks::new(space, space.t - 1, 64),
-        partners: partners(space, oracle)?,
+        partners: partners(space, columns, oracle)?,
         words: space.words(),
         column: 0,
         values: 0,
@@ -41,7 +63,7 @@ pub(super) fn cover(
         prefixes: Vec::new(),
         bits: Vec::new(),
     };
-    for column in space.t..space.columns() {
+    for column in space.t..columns {
         growth.start(column, table);
         growth.widen(table, context)?;
         growth.lengthen(table, &mut context.oracle)?;
@@ -51,14 +73,14 @@ pub(super) fn cover(
 
 /// For each bit, the bits that it can share a row with, as far as is worth knowing: each pair
 /// ruled out here spares asking about all the tuples that contain it.
-fn partners(space: &Space, oracle: &mut Oracle) -> Result<Box<[u64]>, TooHard> {
+fn partners(space: &Space, columns: usize, oracle: &mut Oracle) -> Result<Box<[u64]>, TooHard> {
     if space.t == 2 {
         return Ok(Box::default());
     }
     let words = space.words();
     let mut partners = vec![u64::MAX; space.literal.len() * words];
     let mut constrained: Vec<usize> = Vec::new();
-    for column in (0..space.columns()).filter(|&c| space.size(c) > 1) {
+    for column in (0..columns).filter(|&c| space.size(c) > 1) {
         if oracle.constrains(space.parameters[column]) {
             let bits = space.first[column]..space.first[column + 1];
             for high in bits.clone() {

@@ -13,17 +13,24 @@
 // Macros run unoptimised, where iterators and indexing a `Vec` cost several calls each. That is
 // why the hot loops in here are `while` loops over slices and boxed slices.
 
+mod aetg;
+mod algebra;
 #[cfg(feature = "best")]
 mod best;
 mod bound;
 mod error;
 mod exhaustive;
+mod field;
+mod fill;
 mod ipog;
 mod options;
+mod order;
 mod problem;
 mod search;
+mod sets;
 mod space;
 mod table;
+mod ttr;
 
 #[cfg(feature = "best")]
 pub use best::{Search, best};
@@ -42,54 +49,100 @@ pub fn generate(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateEr
     let context = &mut Context::new(model, options.seed)?;
     let problem = &Problem::new(options, &mut context.oracle)?;
     let mut table = construct(problem, options, context)?;
-    if options.effort == Effort::Default && search::applies(problem, &table) {
-        let bound = bound::lower_bound(problem, &table);
-        if table.rows.len() > bound {
-            let mut search = search::Search::new(problem, table, context)?;
-            let work = (problem.tuples * problem.tuples / 2).min(30_000_000);
-            search.run(bound, work, context)?;
-            table = search.best()?;
-        }
+    if options.effort == Effort::Default && options.strategy == Strategy::Auto {
+        table = shrink(table, problem, context)?;
     }
     finish(table, problem, options, context)
 }
 
+/// A table that holds the given rows and every valid tuple.
 fn construct(
     problem: &Problem,
     options: &Options,
     context: &mut Context,
 ) -> Result<Table, GenerateError> {
     let mut table = Table::new(options, &mut context.oracle)?;
-    if problem.is_exhaustive() {
-        exhaustive::cover(&problem.spaces[0], problem, &mut table, &mut context.oracle)?;
-    } else {
-        for space in &problem.spaces {
-            ipog::cover(space, problem, &mut table, context)?;
+    let highest = &problem.spaces[0];
+    match options.strategy {
+        _ if problem.is_exhaustive() => {
+            exhaustive::cover(highest, problem, &mut table, &mut context.oracle)?
         }
+        Strategy::Aetg => aetg::cover(problem, &mut table, context)?,
+        Strategy::Ttr => ttr::cover(problem, &mut table, context)?,
+        Strategy::Ipog => ipog::cover(problem, &mut table, context)?,
+        Strategy::Auto => table = race(table, problem, context)?,
     }
     Ok(table)
 }
 
+/// The columns after which a race is decided.
+const HEAT: usize = 24;
+
+/// Runs IPOG from the given rows alone and from an algebraic array, and keeps the smaller table.
+/// Of many columns, the first few decide.
+fn race(given: Table, problem: &Problem, context: &mut Context) -> Result<Table, GenerateError> {
+    let highest = &problem.spaces[0];
+    let heat = algebra::columns(highest).max(HEAT);
+    let mut table = given.clone();
+    ipog::cover_first(heat, problem, &mut table, context)?;
+    if let Some(array) = algebra::array(highest, table.rows.len() - given.rows.len()) {
+        let mut rival = given;
+        if algebra::lay(&array, highest, &mut rival, &mut context.oracle).is_ok()
+            && ipog::cover_first(heat, problem, &mut rival, context).is_ok()
+            && rival.rows.len() <= table.rows.len()
+        {
+            table = rival;
+        }
+    }
+    if heat < problem.whole().columns() {
+        ipog::cover(problem, &mut table, context)?;
+    }
+    Ok(table)
+}
+
+/// Searches for a smaller table with the default effort.
+fn shrink(table: Table, problem: &Problem, context: &mut Context) -> Result<Table, GenerateError> {
+    let most = if problem.spaces[0].t <= 2 {
+        30_000_000
+    } else {
+        60_000_000
+    };
+    let work = (problem.tuples.saturating_mul(problem.tuples) / 2).clamp(300_000, most);
+    let loading = search::loading_work(problem, table.rows.len());
+    if !search::applies(problem, &table) || loading > most / 2 {
+        return Ok(table);
+    }
+    let bound = bound::lower_bound(problem, &table);
+    if table.rows.len() <= bound {
+        return Ok(table);
+    }
+    let mut shrinker = search::Shrinker::new(problem, table, context)?;
+    let slice = work.min(most - loading) / 16;
+    for _ in 0..14 {
+        if !shrinker.run(bound, slice, context)? || shrinker.stalled() > 8 * slice {
+            break;
+        }
+    }
+    shrinker.finish(2 * slice + loading.min(1_000_000) * 3)
+}
+
+/// The rows of a table that holds every valid tuple, completed and in order.
 fn finish(
     mut table: Table,
     problem: &Problem,
     options: &Options,
     context: &mut Context,
 ) -> Result<Vec<Row>, GenerateError> {
-    table.fill(problem, context)?;
-    let mut rows = Vec::new();
-    for (index, row) in table.rows.iter().enumerate() {
-        let first = table.blocks.iter().enumerate().find_map(|(b, block)| {
-            let holders = block.holders(&row.cells);
-            (holders != 0).then(|| b * 64 + holders.trailing_zeros() as usize)
-        });
-        if first == Some(index) {
-            rows.push(table.literals.row(&row.cells));
-        }
-    }
-    if rows.len() > options.max_rows {
-        let (rows, limit) = (rows.len() as u128, options.max_rows);
+    let order = if problem.is_exhaustive() {
+        (0..table.rows.len()).collect()
+    } else {
+        fill::spend(&mut table, problem, context)?;
+        order::order(&table, problem, &mut context.random)
+    };
+    if order.len() > options.max_rows {
+        let (rows, limit) = (order.len() as u128, options.max_rows);
         return Err(GenerateError::TooManyRows { rows, limit });
     }
-    Ok(rows)
+    let row = |index: usize| table.literals.row(&table.rows[index].cells);
+    Ok(order.into_iter().map(row).collect())
 }

@@ -12,6 +12,10 @@ pub(super) struct Problem {
     pub(super) spaces: Vec<Space>,
     /// For each parameter, the literals that some valid row holds.
     pub(super) reachable: Vec<Vec<Literal>>,
+    /// For each parameter, the weights of those literals, or none if they are all alike.
+    pub(super) weights: Vec<Box<[u64]>>,
+    /// Whether every row is valid.
+    pub(super) unconstrained: bool,
     /// The tuples of all spaces, valid or not.
     pub(super) tuples: u64,
 }
@@ -34,7 +38,7 @@ impl<'a> Context<'a> {
 impl Problem {
     pub(super) fn new(options: &Options, oracle: &mut Oracle) -> Result<Self, GenerateError> {
         let parameters = oracle.literals.parameters();
-        let mut demands = demands(options, parameters)?;
+        let demands = demands(options, parameters)?;
         let mut reachable = vec![Vec::new(); parameters];
         for (parameter, values) in reachable.iter_mut().enumerate() {
             let free = !oracle.constrains(parameter);
@@ -46,8 +50,9 @@ impl Problem {
         }
         let sizes: Vec<usize> = reachable.iter().map(Vec::len).collect();
         let (mut spaces, mut tuples) = (Vec::new(), 0_u128);
-        for group in demands.drain(..) {
-            let space = Space::new(&group, &reachable, oracle.literals.count());
+        for group in demands {
+            let count = group.tuple_count(&sizes);
+            let space = Space::new(&group, &reachable, oracle.literals.count(), count as u64);
             let free = space.parameters.iter().filter(|&&p| !oracle.constrains(p));
             let rows = (free.take(group.t))
                 .fold(1, |rows: u128, &p| rows.saturating_mul(sizes[p] as u128));
@@ -56,7 +61,7 @@ impl Problem {
                 return Err(GenerateError::TooManyRows { rows, limit });
             }
             if group.t < parameters {
-                tuples = tuples.saturating_add(group.tuple_count(&sizes));
+                tuples = tuples.saturating_add(count);
             }
             let place = spaces.partition_point(|earlier: &Space| earlier.t >= space.t);
             spaces.insert(place, space);
@@ -65,7 +70,19 @@ impl Problem {
             let limit = options.max_tuples;
             return Err(GenerateError::TooManyTuples { tuples, limit });
         }
+        let weights = |(parameter, values): (usize, &Vec<Literal>)| {
+            let (given, first) = (
+                options.weights.get(parameter),
+                oracle.literals.first[parameter],
+            );
+            let weight = |literal| Some(u64::from(*given?.get(literal - first)?));
+            let weights: Box<[u64]> = values.iter().map(|&l| weight(l).unwrap_or(1)).collect();
+            let differ = weights.iter().any(|&weight| weight != weights[0]);
+            if differ { weights } else { Box::default() }
+        };
         Ok(Self {
+            weights: reachable.iter().enumerate().map(weights).collect(),
+            unconstrained: !(0..parameters).any(|p| oracle.constrains(p)),
             spaces,
             reachable,
             tuples: tuples as u64,

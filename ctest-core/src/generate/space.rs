@@ -17,6 +17,8 @@ pub(super) struct Space {
     pub(super) column: Box<[usize]>,
     /// Each literal's bit, or [`ABSENT`].
     pub(super) bit: Box<[usize]>,
+    /// How many tuples of reachable values there are, valid or not.
+    pub(super) tuples: u64,
 }
 
 /// Stands for no bit, row or literal.
@@ -24,7 +26,12 @@ pub(super) const ABSENT: usize = usize::MAX;
 
 impl Space {
     /// The space of a group, given each parameter's reachable literals and the count of all.
-    pub(super) fn new(group: &Group, reachable: &[Vec<Literal>], literals: usize) -> Self {
+    pub(super) fn new(
+        group: &Group,
+        reachable: &[Vec<Literal>],
+        literals: usize,
+        tuples: u64,
+    ) -> Self {
         let sizes: Vec<u64> = (group.parameters.iter())
             .map(|&parameter| reachable[parameter].len() as u64)
             .collect();
@@ -47,6 +54,7 @@ impl Space {
             literal: literal.into(),
             column: column.into(),
             bit: bit.into(),
+            tuples,
         }
     }
 
@@ -58,10 +66,21 @@ impl Space {
         self.first[column + 1] - self.first[column]
     }
 
+    /// How many sets of `t` columns there are.
+    pub(super) fn sets(&self) -> u64 {
+        binomial(self.columns(), self.t)
+    }
+
     /// The words that hold one bit for each value.
     pub(super) fn words(&self) -> usize {
         self.literal.len().div_ceil(64)
     }
+}
+
+/// The ways to choose `k` of `n`, or some huge number if there are too many.
+pub(super) fn binomial(n: usize, k: usize) -> u64 {
+    let factor = |ways: u64, i| ways.saturating_mul(n.saturating_sub(i) as u64) / (i as u64 + 1);
+    (0..k).fold(1, factor)
 }
 
 /// The indexes of `keys` from the greatest key to the least, and in their own order among equals.
@@ -101,12 +120,10 @@ impl Ranks {
             let (mut taken, mut bit) = (0, 0);
             for column in 0..=columns {
                 let shorter = before[(j - 1) * (columns + 1) + column];
-                before[j * (columns + 1) + column] = match j {
-                    1 => taken + (unit - 1),
-                    _ => taken,
-                } / if j == 1 { unit } else { 1 };
+                let unit = if j == 1 { unit } else { 1 };
+                before[j * (columns + 1) + column] = usize::div_ceil(taken, unit);
                 while bit < bits && space.column[bit] == column {
-                    terms[j * bits + bit] = if j == 1 { taken / unit } else { taken };
+                    terms[j * bits + bit] = taken / unit;
                     taken += shorter;
                     bit += 1;
                 }

@@ -1,6 +1,5 @@
 //! A suite under construction: partial rows, and for each literal the rows that hold it.
 
-use super::problem::{Context, Problem};
 use super::{GenerateError, Options};
 use crate::oracle::{Draft, Literal, Literals, Oracle};
 use crate::sat::TooHard;
@@ -38,6 +37,19 @@ impl Block {
             index += 1;
         }
         rows
+    }
+
+    /// The rows that have no set cell against `tuple`, and the rows that lack two or more of its.
+    pub(super) fn room_for(&self, tuple: &[Literal], literals: &Literals) -> (u64, u64) {
+        let (mut fit, mut once, mut twice, mut index) = (u64::MAX, 0, 0, 0);
+        while index < tuple.len() && fit != 0 {
+            let open = self.open[literals.parameter[tuple[index]]];
+            fit &= open | self.holds[tuple[index]];
+            twice |= once & open;
+            once |= open;
+            index += 1;
+        }
+        (fit, twice)
     }
 }
 
@@ -84,10 +96,6 @@ impl Table {
             }
         }
         Some(tuple)
-    }
-
-    pub(super) fn is_pinned(&self, row: usize, parameter: usize) -> bool {
-        row < self.pinned.len() && self.pinned[row][parameter]
     }
 
     /// Adds a row, unless the table is so far past the limit that no search would bring it back.
@@ -183,15 +191,7 @@ impl Table {
         }
         for single in [true, false] {
             for index in 0..blocks {
-                let block = &self.blocks[index];
-                let (mut fit, mut once, mut twice, mut cell) = (u64::MAX, 0, 0, 0);
-                while cell < tuple.len() && fit != 0 {
-                    let open = block.open[self.literals.parameter[tuple[cell]]];
-                    fit &= open | block.holds[tuple[cell]];
-                    twice |= once & open;
-                    once |= open;
-                    cell += 1;
-                }
+                let (mut fit, twice) = self.blocks[index].room_for(tuple, &self.literals);
                 fit &= if single { !twice } else { twice };
                 while fit != 0 {
                     if self.extend(index * BLOCK + take_lowest(&mut fit), tuple, oracle)? {
@@ -201,35 +201,6 @@ impl Table {
             }
         }
         Ok(false)
-    }
-
-    /// Sets an open cell to the first value that fits, going round `values` from `start`.
-    pub(super) fn set_any(
-        &mut self,
-        row: usize,
-        values: &[Literal],
-        mut start: usize,
-        oracle: &mut Oracle,
-    ) -> Result<(), TooHard> {
-        while !self.extend(row, &[values[start % values.len()]], oracle)? {
-            start += 1;
-        }
-        Ok(())
-    }
-
-    /// Sets every open cell at random.
-    pub(super) fn fill(&mut self, problem: &Problem, context: &mut Context) -> Result<(), TooHard> {
-        for (parameter, values) in problem.reachable.iter().enumerate() {
-            for block in 0..self.blocks.len() {
-                let mut open = self.blocks[block].open[parameter];
-                while open != 0 {
-                    let row = block * BLOCK + take_lowest(&mut open);
-                    let start = context.random.below(values.len());
-                    self.set_any(row, values, start, &mut context.oracle)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// A table with the same given rows as this one, and these rows in place of all of its own.

@@ -5,6 +5,7 @@
 
 use super::{Draft, Literal, Literals};
 use crate::condition::{Condition, Node};
+use crate::random::hash;
 
 /// The place of a node in [`Diagrams::words`].
 pub(super) type Root = usize;
@@ -188,7 +189,7 @@ impl Compiler<'_> {
             _ => {}
         }
         let inputs = [test, then, otherwise];
-        let slot = hash(&inputs) & (self.computed.len() - 1);
+        let slot = hash(&inputs) as usize & (self.computed.len() - 1);
         let [a, b, c, first_level, result] = self.computed[slot];
         if a == test && b == then && c == otherwise && first_level == self.first_level {
             return Some(result);
@@ -224,7 +225,7 @@ impl Compiler<'_> {
         }
         let mut node = children[0];
         if children[1..] != children[..children.len() - 1] {
-            let slot = (hash(children) ^ parameter) & (self.equal.len() - 1);
+            let slot = (hash(children) as usize ^ parameter) & (self.equal.len() - 1);
             node = self.equal[slot];
             if node == FALSE
                 || self.words[node] != parameter
@@ -239,13 +240,4 @@ impl Compiler<'_> {
         self.children.truncate(start);
         Some(node)
     }
-}
-
-fn hash(words: &[usize]) -> usize {
-    let (mut hash, mut index) = (0_u64, 0);
-    while index < words.len() {
-        hash = (hash ^ (words[index] as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        index += 1;
-    }
-    (hash >> 40) as usize
 }

@@ -1,7 +1,8 @@
 //! Finds the tuples that at most one other row holds by keeping a count for every tuple.
 
 use super::super::space::{ABSENT, Ranks, Space};
-use super::ledger::{Change, Ledger, Missing};
+use super::super::table::Table;
+use super::ledger::{Change, Ledger, Tracked};
 use crate::oracle::Draft;
 
 /// The most rows that a tally can tell apart.
@@ -17,35 +18,41 @@ pub(super) struct Counts<'a> {
     /// The bits of the changed row's other cells, of which `below` are below the changed one.
     others: Box<[usize]>,
     below: usize,
-    tuple: Missing,
+    tuple: Tracked,
     change: Change,
 }
 
 impl<'a> Counts<'a> {
-    pub(super) fn new(space: &'a Space, first_key: usize) -> Self {
+    /// Books the tuples that one row of `table` alone holds.
+    pub(super) fn new(
+        space: &'a Space,
+        first_key: usize,
+        table: &Table,
+        ledger: &mut Ledger,
+    ) -> Self {
         let ranks = Ranks::new(space, space.t, 1);
-        Self {
+        let mut counts = Self {
             space,
             first_key,
             tallies: vec![0; ranks.before(space.t, space.columns())].into(),
             ranks,
             others: vec![0; space.columns()].into(),
             below: 0,
-            tuple: Missing {
-                literals: Default::default(),
-                length: space.t,
-                key: 0,
-            },
+            tuple: Tracked::new(space.t, 0),
             change: Change {
                 row: 0,
                 literal: 0,
                 entering: true,
             },
+        };
+        for (row, draft) in table.rows.iter().enumerate() {
+            counts.change.row = row;
+            for (bit, &parameter) in counts.others.iter_mut().zip(&space.parameters) {
+                *bit = space.bit[draft.cells[parameter]];
+            }
+            counts.under(space.t, space.columns(), 0, ledger);
         }
-    }
-
-    pub(super) fn keys(&self) -> usize {
-        self.tallies.len()
+        counts
     }
 
     /// Books the tuples that a change makes with the set cells of its row.

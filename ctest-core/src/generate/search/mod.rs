@@ -6,82 +6,85 @@
 
 mod counts;
 mod ledger;
+mod moves;
+mod scan;
 mod suite;
 
-use super::GenerateError;
 use super::problem::{Context, Problem};
-use super::space::ABSENT;
-use super::table::{BLOCK, Table, take_lowest};
+use super::table::Table;
+use super::{GenerateError, fill};
 use crate::limits::STRENGTH;
 use crate::oracle::{Draft, Literal};
 use crate::sat::TooHard;
-use ledger::Missing;
+use ledger::Tracked;
 use suite::Suite;
+pub(super) use suite::loading_work;
 
 /// Whether the search can take on this table.
 pub(super) fn applies(problem: &Problem, table: &Table) -> bool {
     !problem.is_exhaustive()
         && problem.spaces[0].t <= STRENGTH
         && table.rows.len() <= counts::MAX_ROWS
-        && problem.tuples < 2_000_000
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct Shrinker<'a> {
     problem: &'a Problem,
     suite: Suite<'a>,
-    /// The last suite that lacked nothing.
-    best: Vec<Draft>,
-    /// For each cell, the step until which it must stay as it is.
-    frozen: Box<[u64]>,
+    /// The last suite that lacked nothing: its rows, and what has been overwritten in them since.
+    complete: Vec<usize>,
+    overwritten: Vec<(usize, Literal)>,
+    /// The step at which it was found, and the work spent by then.
+    complete_step: u64,
+    complete_work: u64,
+    /// For each cell, the step at which it last changed, or [`PINNED`].
+    changed: Box<[u64]>,
     step: u64,
-    related: Vec<Missing>,
+    related: Vec<Tracked>,
+    scratch: Draft,
 }
 
-/// A change to one cell, and the weight that it would cover less the weight that it would lose.
-#[derive(Clone, Copy)]
-struct Move {
-    row: usize,
-    literal: Literal,
-    score: i32,
-    frozen: u64,
-}
+const PINNED: u64 = u64::MAX;
 
-const NO_MOVE: Move = Move {
-    row: ABSENT,
-    literal: ABSENT,
-    score: i32::MIN,
-    frozen: 0,
-};
-
-impl<'a> Search<'a> {
+impl<'a> Shrinker<'a> {
     /// Starts from a table that holds every valid tuple.
     pub(super) fn new(
         problem: &'a Problem,
         mut table: Table,
         context: &mut Context,
     ) -> Result<Self, TooHard> {
-        table.fill(problem, context)?;
-        let mut frozen = vec![0; table.rows.len() * problem.reachable.len()];
+        fill::draw(&mut table, problem, context)?;
+        let mut changed = vec![0; table.rows.len() * problem.reachable.len()];
         for (cell, &pinned) in table.pinned.iter().flatten().enumerate() {
-            frozen[cell] = if pinned { u64::MAX } else { 0 };
+            changed[cell] = if pinned { PINNED } else { 0 };
         }
+        let suite = Suite::new(problem, table);
         Ok(Self {
             problem,
-            best: table.rows.clone(),
-            suite: Suite::new(problem, table),
-            frozen: frozen.into(),
-            step: 0,
+            complete: suite.kept.clone(),
+            overwritten: Vec::new(),
+            complete_step: 0,
+            complete_work: suite.ledger.work,
+            suite,
+            changed: changed.into(),
+            step: 100,
             related: Vec::new(),
+            scratch: context.oracle.blank(),
         })
     }
 
-    /// The smallest complete suite so far.
-    pub(super) fn best(&self) -> Result<Table, GenerateError> {
-        self.suite.table.with_rows(self.best.clone())
+    /// The rows of the smallest complete suite so far.
+    #[cfg(feature = "best")]
+    pub(super) fn rows(&self) -> usize {
+        self.complete.len()
     }
 
-    /// Searches until the suite is down to `bound` rows or `work` more steps are spent. Returns
-    /// whether it could go on.
+    /// The work spent since that suite was found.
+    pub(super) fn stalled(&self) -> u64 {
+        self.suite.ledger.work - self.complete_work
+    }
+
+    /// Searches until the suite is down to `bound` rows or `work` more is spent. Returns whether
+    /// it could go on.
     pub(super) fn run(
         &mut self,
         bound: usize,
@@ -90,155 +93,81 @@ impl<'a> Search<'a> {
     ) -> Result<bool, TooHard> {
         let end = self.suite.ledger.work + work;
         loop {
-            if self.suite.ledger.missing.is_empty() {
-                let rows = &self.suite.table.rows;
-                self.best = self.suite.kept.iter().map(|&r| rows[r].clone()).collect();
-                if self.best.len() <= bound || !self.suite.drop_row() {
+            let complete = self.suite.ledger.missing.is_empty();
+            if complete {
+                self.complete.clone_from(&self.suite.kept);
+                self.overwritten.clear();
+                (self.complete_step, self.complete_work) = (self.step, self.suite.ledger.work);
+                if self.complete.len() <= bound.max(self.suite.table.pinned.len()) {
                     return Ok(false);
                 }
-            } else if self.suite.ledger.work < end {
-                self.advance(context)?;
-            } else {
+            }
+            if self.suite.ledger.work >= end {
                 return Ok(true);
+            } else if complete {
+                self.suite.drop_row();
+            } else {
+                self.advance(context)?;
             }
         }
     }
 
-    fn advance(&mut self, context: &mut Context) -> Result<(), TooHard> {
-        self.step += 1;
-        let missing = &self.suite.ledger.missing;
-        let tuple = missing[context.random.below(missing.len())];
-        let (mut best, mut place) = (NO_MOVE, 0);
-        while place < tuple.length {
-            self.weigh_moves(&tuple, place, &mut best, context);
-            place += 1;
-        }
-        if best.score <= 0 {
-            let ledger = &mut self.suite.ledger;
-            let (missing, mut index) = (&ledger.missing[..], 0);
-            while index < missing.len() {
-                let key = missing[index].key;
-                if key < ledger.weights.len() && ledger.weights[key] < 1000 {
-                    ledger.weights[key] += 1;
-                }
-                index += 1;
-            }
-        }
-        if best.row == ABSENT {
-            return self.force(&tuple.literals[..tuple.length], context);
-        }
-        self.change(best.row, best.literal, context);
-        Ok(())
-    }
-
-    /// Improves `best` with the rows that lack only one literal of a tuple, the one at `place`.
-    fn weigh_moves(&mut self, tuple: &Missing, place: usize, best: &mut Move, context: &Context) {
-        let (ledger, table) = (&mut self.suite.ledger, &mut self.suite.table);
-        let literal = tuple.literals[place];
-        let parameter = ledger.parameter[literal];
-        // The missing tuples with this literal, each without it and with its weight for a key.
-        self.related.clear();
-        let (missing, mut index, mut most) = (&ledger.missing[..], 0, 0);
-        while index < missing.len() {
-            let (other, mut at) = (&missing[index], 0);
-            while at < other.length {
-                if other.literals[at] == literal {
-                    let mut rest = *other;
-                    rest.length -= 1;
-                    rest.literals[at] = rest.literals[rest.length];
-                    rest.key = ledger.weight(other.key) as usize;
-                    most += rest.key as i32;
-                    self.related.push(rest);
-                }
-                at += 1;
-            }
-            index += 1;
-        }
-        let mut rest = tuple.literals;
-        rest[place] = rest[tuple.length - 1];
-        let rest = &rest[..tuple.length - 1];
-        let (related, blocks, mut block) = (&self.related[..], &table.blocks[..], 0);
-        let mut work = 10 + index * tuple.length + blocks.len() * 2;
-        while block < blocks.len() {
-            let mut rows = blocks[block].holders(rest) & !blocks[block].open[parameter];
-            while rows != 0 {
-                let row = block * BLOCK + take_lowest(&mut rows);
-                let cell = row * ledger.parameters + parameter;
-                work += 2;
-                if cell >= self.frozen.len() {
-                    break;
-                }
-                let (mut score, frozen) = (-ledger.loss[cell], self.frozen[cell]);
-                if frozen > self.step || score + most < best.score {
-                    continue;
-                }
-                let cells = &mut *table.rows[row].cells;
-                let mut index = 0;
-                while index < related.len() {
-                    let (other, mut at) = (&related[index], 0);
-                    while at < other.length
-                        && cells[ledger.parameter[other.literals[at]]] == other.literals[at]
-                    {
-                        at += 1;
-                    }
-                    score += if at == other.length {
-                        other.key as i32
-                    } else {
-                        0
-                    };
-                    index += 1;
-                }
-                work += 2 * index;
-                if (score > best.score || score == best.score && frozen < best.frozen)
-                    && context.oracle.allows_change(cells, literal)
-                {
-                    *best = Move {
-                        row,
-                        literal,
-                        score,
-                        frozen,
-                    };
-                }
-            }
-            block += 1;
-        }
-        ledger.work += work as u64;
-    }
-
-    fn change(&mut self, row: usize, literal: Literal, context: &mut Context) {
-        let parameter = self.suite.ledger.parameter[literal];
-        self.suite.open(row, parameter);
-        self.suite.set(row, literal);
+    /// Opens a cell that is about to get another value.
+    fn vacate(&mut self, row: usize, parameter: usize) {
         let cell = row * self.suite.ledger.parameters + parameter;
-        self.frozen[cell] = self.step + 3 + context.random.below(3) as u64;
+        if self.changed[cell] <= self.complete_step {
+            self.overwritten
+                .push((row, self.suite.table.rows[row].cells[parameter]));
+        }
+        self.changed[cell] = self.step;
+        self.suite.open(row, parameter);
     }
 
-    /// Puts a tuple into a random row, and changes as few other cells as the constraints demand.
-    fn force(&mut self, tuple: &[Literal], context: &mut Context) -> Result<(), TooHard> {
-        let (table, oracle) = (&self.suite.table, &mut context.oracle);
-        let row = self.suite.kept[context.random.below(self.suite.kept.len())];
-        let old = table.rows[row].cells.clone();
-        self.suite.ledger.work += 20 * old.len() as u64;
-        let mut draft = table.rows[row].clone();
-        for parameter in 0..old.len() {
-            draft.set[parameter] = table.is_pinned(row, parameter);
+    /// The smallest complete suite so far. Up to `work` goes into opening the cells that it
+    /// doesn't need.
+    pub(super) fn finish(mut self, work: u64) -> Result<Table, GenerateError> {
+        let suite = &mut self.suite;
+        let parameters = suite.ledger.parameters;
+        let mut rows = suite.table.rows.clone();
+        for &(row, literal) in &self.overwritten {
+            rows[row].cells[suite.ledger.parameter[literal]] = literal;
         }
-        if !oracle.extend(&mut draft, tuple)? {
-            return Ok(());
+        for &row in &self.complete {
+            rows[row].set.fill(true);
         }
-        for parameter in 0..old.len() {
-            oracle.extend(&mut draft, &[old[parameter]])?;
-        }
-        for (parameter, values) in self.problem.reachable.iter().enumerate() {
-            while !draft.set[parameter] {
-                oracle.extend(&mut draft, &[values[context.random.below(values.len())]])?;
+        let end = suite.ledger.work + work;
+        // Each cell changes at most once on the way back, however long the search has strayed.
+        'opening: {
+            for &row in &self.complete {
+                for parameter in 0..parameters {
+                    if suite.ledger.work >= end {
+                        break 'opening;
+                    }
+                    let (now, literal) = (&suite.table.rows[row], rows[row].cells[parameter]);
+                    if !now.set[parameter] {
+                        suite.set(row, literal);
+                    } else if now.cells[parameter] != literal {
+                        suite.open(row, parameter);
+                        suite.set(row, literal);
+                    }
+                }
+            }
+            for cell in (0..self.complete.len() * parameters).rev() {
+                let (row, parameter) = (self.complete[cell / parameters], cell % parameters);
+                let cell = row * parameters + parameter;
+                if suite.ledger.loss[cell] == 0
+                    && self.changed[cell] != PINNED
+                    && suite.ledger.work < end
+                {
+                    suite.open(row, parameter);
+                    rows[row].set[parameter] = false;
+                }
             }
         }
-        for parameter in 0..old.len() {
-            if draft.cells[parameter] != old[parameter] {
-                self.change(row, draft.cells[parameter], context);
-            }
-        }
-        Ok(())
+        let kept = self
+            .complete
+            .iter()
+            .map(|&row| std::mem::take(&mut rows[row]));
+        suite.table.with_rows(kept.collect())
     }
 }

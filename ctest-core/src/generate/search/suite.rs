@@ -1,55 +1,78 @@
 //! A table whose ledger follows every change.
 
 use super::super::problem::Problem;
-use super::super::space::ABSENT;
+use super::super::space::{ABSENT, Space};
 use super::super::table::{BLOCK, Table};
 use super::counts::Counts;
 use super::ledger::{Change, Ledger};
+use super::scan::Scan;
 use crate::oracle::Literal;
+
+/// The most tuples that get a count, of 4 bytes, and a weight, of 2.
+const COUNTED: usize = 16_000_000;
+const WEIGHED: u64 = 24_000_000;
 
 pub(super) struct Suite<'a> {
     pub(super) table: Table,
     pub(super) ledger: Ledger,
     /// The rows that have not been dropped, in order.
     pub(super) kept: Vec<usize>,
-    trackers: Box<[Counts<'a>]>,
-    problem: &'a Problem,
+    trackers: Box<[Tracker<'a>]>,
+    /// For each parameter, the trackers whose space has it.
+    trackers_of: Box<[Box<[usize]>]>,
+}
+
+enum Tracker<'a> {
+    Counts(Counts<'a>),
+    Scan(Scan<'a>),
+}
+
+/// Whether scanning rows is the quicker way to follow a space, or the only one that fits.
+fn scans(space: &Space, keys_before: usize) -> bool {
+    let wide = space.columns() >= 20 * space.t && space.literal.len() <= 4 * space.columns();
+    space.t > 1 && (wide || keys_before + space.tuples as usize > COUNTED)
+}
+
+/// About how much work it takes to make a [`Suite`] of this many rows.
+pub(crate) fn loading_work(problem: &Problem, rows: usize) -> u64 {
+    let work = |space: &Space| match scans(space, 0) {
+        true => space.tuples / 2,
+        false => (space.tuples * 4).saturating_add(space.sets().saturating_mul(rows as u64)),
+    };
+    problem.spaces.iter().map(work).fold(0, u64::saturating_add)
 }
 
 impl<'a> Suite<'a> {
     /// Takes on a table that has no open cell and holds every valid tuple.
-    pub(super) fn new(problem: &'a Problem, mut table: Table) -> Self {
-        let (mut trackers, mut keys) = (Vec::new(), 0);
-        for space in &problem.spaces {
-            let counts = Counts::new(space, keys);
-            keys += counts.keys();
-            trackers.push(counts);
-        }
+    pub(super) fn new(problem: &'a Problem, table: Table) -> Self {
         let (rows, parameters) = (table.rows.len(), table.literals.parameters());
-        let ledger = Ledger {
+        let mut ledger = Ledger {
             parameter: table.literals.parameter.clone(),
             parameters,
             loss: vec![0; rows * parameters].into(),
             missing: Vec::new(),
-            weights: vec![1; keys].into(),
+            extra_weight: vec![0; problem.tuples.min(WEIGHED) as usize].into(),
             work: 0,
         };
-        for row in &mut table.rows {
-            row.set.fill(false);
+        let (mut trackers, mut keys) = (Vec::new(), 0);
+        let mut trackers_of = vec![Vec::new(); parameters];
+        for space in &problem.spaces {
+            for &parameter in &space.parameters {
+                trackers_of[parameter].push(trackers.len());
+            }
+            trackers.push(match scans(space, keys) {
+                true => Tracker::Scan(Scan::new(space, keys, &table, &mut ledger)),
+                false => Tracker::Counts(Counts::new(space, keys, &table, &mut ledger)),
+            });
+            keys += space.tuples as usize;
         }
-        let mut suite = Self {
+        Self {
             table,
             ledger,
             kept: (0..rows).collect(),
             trackers: trackers.into(),
-            problem,
-        };
-        for row in 0..rows {
-            for &parameter in &problem.whole().parameters {
-                suite.set(row, suite.table.rows[row].cells[parameter]);
-            }
+            trackers_of: trackers_of.into_iter().map(Vec::into).collect(),
         }
-        suite
     }
 
     /// Sets an open cell. The caller sees to it that the row ends up valid.
@@ -75,21 +98,24 @@ impl<'a> Suite<'a> {
             literal,
             entering,
         };
-        let (spaces, mut index) = (&self.problem.spaces[..], 0);
-        while index < spaces.len() {
-            if spaces[index].bit[literal] != ABSENT {
-                self.trackers[index].book(change, &self.table.rows[row], &mut self.ledger);
+        let (ledger, table) = (&mut self.ledger, &self.table);
+        let (trackers, mut index) = (&*self.trackers_of[ledger.parameter[literal]], 0);
+        while index < trackers.len() {
+            match &mut self.trackers[trackers[index]] {
+                Tracker::Counts(counts) => counts.book(change, &table.rows[row], ledger),
+                Tracker::Scan(scan) => scan.book(change, &table.blocks, ledger),
             }
             index += 1;
         }
     }
 
-    /// Drops the row that alone holds least, unless all rows were given.
-    pub(super) fn drop_row(&mut self) -> bool {
-        let parameters = self.ledger.parameters;
+    /// Drops the row that alone holds least, among those that weren't given.
+    pub(super) fn drop_row(&mut self) {
+        let (parameters, kept) = (self.ledger.parameters, &self.kept[..]);
         let (mut least, mut chosen) = (i64::MAX, ABSENT);
-        for place in self.table.pinned.len()..self.kept.len() {
-            let (mut cell, mut loss) = (self.kept[place] * parameters, 0);
+        let mut place = self.table.pinned.len();
+        while place < kept.len() {
+            let (mut cell, mut loss) = (kept[place] * parameters, 0);
             let end = cell + parameters;
             while cell < end && loss <= least {
                 loss += self.ledger.loss[cell] as i64;
@@ -98,14 +124,12 @@ impl<'a> Suite<'a> {
             if loss <= least {
                 (least, chosen) = (loss, place);
             }
+            place += 1;
         }
-        self.ledger.work += (self.kept.len() * parameters / 4) as u64;
-        if chosen != ABSENT {
-            let row = self.kept.remove(chosen);
-            for parameter in 0..parameters {
-                self.open(row, parameter);
-            }
+        self.ledger.work += (kept.len() * parameters / 2) as u64;
+        let row = self.kept.remove(chosen);
+        for parameter in 0..parameters {
+            self.open(row, parameter);
         }
-        chosen != ABSENT
     }
 }

@@ -1,0 +1,90 @@
+//! T-Tuple Reallocation (Balera and Santiago, 2016, section 2).
+//!
+//! The set of parameters with most missing tuples moves them into rows. A row's goal is that every
+//! tuple which the move completes is new, among the sets that still lack any. Tuples that meet no
+//! row's goal wait for the rest of their set; then the goal is lowered until a row meets it.
+
+use super::GenerateError;
+use super::problem::{Context, Problem};
+use super::sets::Sets;
+use super::table::{BLOCK, Table, take_lowest};
+use crate::oracle::{Literal, Oracle};
+use crate::sat::TooHard;
+
+/// Extends the table until it holds every valid tuple.
+pub(super) fn cover(
+    problem: &Problem,
+    table: &mut Table,
+    context: &mut Context,
+) -> Result<(), GenerateError> {
+    let mut sets = Sets::required(problem, table, context)?;
+    let oracle = &mut context.oracle;
+    while let Some(set) = sets.neediest() {
+        for lowered in [false, true] {
+            for number in sets.numbers(set) {
+                if sets.done[number] {
+                    continue;
+                }
+                let tuple = sets.tuple(set, number);
+                let allowed = if lowered { usize::MAX } else { 0 };
+                let row = match closest_to_goal(&tuple, allowed, &sets, table, oracle)? {
+                    Some(row) => {
+                        table.extend(row, &tuple, oracle)?;
+                        row
+                    }
+                    None if lowered => {
+                        table.push_tuple(&tuple, oracle)?;
+                        table.rows.len() - 1
+                    }
+                    None => continue,
+                };
+                for literal in tuple {
+                    sets.strike_cell(&table.rows[row], table.literals.parameter[literal]);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The first row with room for `tuple` that misses its goal by least, and by at most `allowed`.
+fn closest_to_goal(
+    tuple: &[Literal],
+    mut allowed: usize,
+    sets: &Sets,
+    table: &Table,
+    oracle: &mut Oracle,
+) -> Result<Option<usize>, TooHard> {
+    let mut closest = None;
+    for (index, block) in table.blocks.iter().enumerate() {
+        let (mut rows, _) = block.room_for(tuple, &table.literals);
+        'rows: while rows != 0 {
+            let row = index * BLOCK + take_lowest(&mut rows);
+            let mut draft = table.rows[row].clone();
+            let mut shortfall = 0;
+            for &literal in tuple {
+                let parameter = table.literals.parameter[literal];
+                if draft.set[parameter] {
+                    continue;
+                }
+                if !oracle.extend(&mut draft, &[literal])? {
+                    continue 'rows;
+                }
+                for &set in sets.having(parameter) {
+                    let number = sets
+                        .lacks(set as usize)
+                        .then(|| sets.number(set as usize, &draft));
+                    shortfall += usize::from(number.flatten().is_some_and(|n| sets.done[n]));
+                    if shortfall > allowed {
+                        continue 'rows;
+                    }
+                }
+            }
+            if shortfall == 0 {
+                return Ok(Some(row));
+            }
+            (closest, allowed) = (Some(row), shortfall - 1);
+        }
+    }
+    Ok(closest)
+}
