@@ -6,7 +6,7 @@ use super::table::Table;
 use crate::sat::TooHard;
 
 /// Sets each open cell of a row, in a random order, to the feasible value that gets most tuples of
-/// `sets` done. Without sets, or with weights, the value is drawn.
+/// `sets` done. Without sets, or with weights and no required tuple to gain, the value is drawn.
 pub(super) fn complete_row(
     table: &mut Table,
     row: usize,
@@ -30,9 +30,10 @@ pub(super) fn complete_row(
             None => Box::default(),
         };
         let mut value = context.random.below(values.len());
-        // Weights give way to gains only in rows that are there to cover something.
+        let needed =
+            sets.as_ref().is_some_and(|sets| sets.required) && merits.iter().any(|&gain| gain > 0);
         let weights = &*problem.weights[parameter];
-        if !weights.is_empty() && !sets.as_ref().is_some_and(|sets| sets.required) {
+        if !weights.is_empty() && !needed {
             (value, merits) = (context.random.weighted(weights), weights.into());
         } else if !merits.is_empty() {
             value = greatest(&merits, value);

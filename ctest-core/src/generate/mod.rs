@@ -15,12 +15,12 @@
 
 mod aetg;
 mod algebra;
+mod auto;
 #[cfg(feature = "best")]
 mod best;
 mod bound;
 mod error;
 mod exhaustive;
-mod field;
 mod fill;
 mod ipog;
 mod options;
@@ -49,8 +49,11 @@ pub fn generate(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateEr
     let context = &mut Context::new(model, options.seed)?;
     let problem = &Problem::new(options, &mut context.oracle)?;
     let mut table = construct(problem, options, context)?;
-    if options.effort == Effort::Default && options.strategy == Strategy::Auto {
-        table = shrink(table, problem, context)?;
+    if options.effort == Effort::Default
+        && options.strategy == Strategy::Auto
+        && search::applies(problem, &table)
+    {
+        table = auto::shrink(table, problem, options, context)?;
     }
     finish(table, problem, options, context)
 }
@@ -70,60 +73,9 @@ fn construct(
         Strategy::Aetg => aetg::cover(problem, &mut table, context)?,
         Strategy::Ttr => ttr::cover(problem, &mut table, context)?,
         Strategy::Ipog => ipog::cover(problem, &mut table, context)?,
-        Strategy::Auto => table = race(table, problem, context)?,
+        Strategy::Auto => table = auto::construct(table, problem, context)?,
     }
     Ok(table)
-}
-
-/// The columns after which a race is decided.
-const HEAT: usize = 24;
-
-/// Runs IPOG from the given rows alone and from an algebraic array, and keeps the smaller table.
-/// Of many columns, the first few decide.
-fn race(given: Table, problem: &Problem, context: &mut Context) -> Result<Table, GenerateError> {
-    let highest = &problem.spaces[0];
-    let heat = algebra::columns(highest).max(HEAT);
-    let mut table = given.clone();
-    ipog::cover_first(heat, problem, &mut table, context)?;
-    if let Some(array) = algebra::array(highest, table.rows.len() - given.rows.len()) {
-        let mut rival = given;
-        if algebra::lay(&array, highest, &mut rival, &mut context.oracle).is_ok()
-            && ipog::cover_first(heat, problem, &mut rival, context).is_ok()
-            && rival.rows.len() <= table.rows.len()
-        {
-            table = rival;
-        }
-    }
-    if heat < problem.whole().columns() {
-        ipog::cover(problem, &mut table, context)?;
-    }
-    Ok(table)
-}
-
-/// Searches for a smaller table with the default effort.
-fn shrink(table: Table, problem: &Problem, context: &mut Context) -> Result<Table, GenerateError> {
-    let most = if problem.spaces[0].t <= 2 {
-        30_000_000
-    } else {
-        60_000_000
-    };
-    let work = (problem.tuples.saturating_mul(problem.tuples) / 2).clamp(300_000, most);
-    let loading = search::loading_work(problem, table.rows.len());
-    if !search::applies(problem, &table) || loading > most / 2 {
-        return Ok(table);
-    }
-    let bound = bound::lower_bound(problem, &table);
-    if table.rows.len() <= bound {
-        return Ok(table);
-    }
-    let mut shrinker = search::Shrinker::new(problem, table, context)?;
-    let slice = work.min(most - loading) / 16;
-    for _ in 0..14 {
-        if !shrinker.run(bound, slice, context)? || shrinker.stalled() > 8 * slice {
-            break;
-        }
-    }
-    shrinker.finish(2 * slice + loading.min(1_000_000) * 3)
 }
 
 /// The rows of a table that holds every valid tuple, completed and in order.

@@ -26,6 +26,8 @@ pub(super) struct Block {
     pub(super) holds: Box<[u64]>,
     /// For each parameter, the rows in which it is open.
     pub(super) open: Box<[u64]>,
+    /// For each literal, rows that are known not to admit it. Empty until there is one.
+    refuses: Box<[u64]>,
 }
 
 impl Block {
@@ -45,6 +47,9 @@ impl Block {
         while index < tuple.len() && fit != 0 {
             let open = self.open[literals.parameter[tuple[index]]];
             fit &= open | self.holds[tuple[index]];
+            if !self.refuses.is_empty() {
+                fit &= !self.refuses[tuple[index]];
+            }
             twice |= once & open;
             once |= open;
             index += 1;
@@ -109,6 +114,7 @@ impl Table {
             self.blocks.push(Block {
                 holds: vec![0; self.literals.count()].into(),
                 open: vec![0; draft.set.len()].into(),
+                refuses: Box::default(),
             });
         }
         let (block, bit) = (&mut self.blocks[row / BLOCK], 1 << (row % BLOCK));
@@ -156,7 +162,7 @@ impl Table {
         Ok(feasible)
     }
 
-    /// Opens a set cell.
+    /// Opens a set cell. No tuple may be placed in this table afterwards.
     pub(super) fn open(&mut self, row: usize, parameter: usize) {
         let (block, bit) = (&mut self.blocks[row / BLOCK], 1 << (row % BLOCK));
         let draft = &mut self.rows[row];
@@ -194,13 +200,39 @@ impl Table {
                 let (mut fit, twice) = self.blocks[index].room_for(tuple, &self.literals);
                 fit &= if single { !twice } else { twice };
                 while fit != 0 {
-                    if self.extend(index * BLOCK + take_lowest(&mut fit), tuple, oracle)? {
+                    let row = index * BLOCK + take_lowest(&mut fit);
+                    if self.extend(row, tuple, oracle)? {
                         return Ok(true);
                     }
+                    self.note_refusal(row, tuple, single, oracle)?;
                 }
             }
         }
         Ok(false)
+    }
+
+    /// After a row refused `tuple`, remembers a literal of it that the row refuses alone. Open cells
+    /// that constraints have in fact decided would otherwise be asked about again and again.
+    fn note_refusal(
+        &mut self,
+        row: usize,
+        tuple: &[Literal],
+        single: bool,
+        oracle: &mut Oracle,
+    ) -> Result<(), TooHard> {
+        let (draft, block) = (&mut self.rows[row], &mut self.blocks[row / BLOCK]);
+        for &literal in tuple {
+            if !draft.set[self.literals.parameter[literal]]
+                && (single || !oracle.admits(draft, &[literal])?)
+            {
+                if block.refuses.is_empty() {
+                    block.refuses = vec![0; block.holds.len()].into();
+                }
+                block.refuses[literal] |= 1 << (row % BLOCK);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// A table with the same given rows as this one, and these rows in place of all of its own.

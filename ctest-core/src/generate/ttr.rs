@@ -1,8 +1,9 @@
 //! T-Tuple Reallocation (Balera and Santiago, 2016, section 2).
 //!
 //! The set of parameters with most missing tuples moves them into rows. A row's goal is that every
-//! tuple which the move completes is new, among the sets that still lack any. Tuples that meet no
-//! row's goal wait for the rest of their set; then the goal is lowered until a row meets it.
+//! tuple which the move completes is new, among the sets that still lack any. A tuple that meets no
+//! row's goal marks its set and ends its turn. In a marked set, the goal is lowered until some row
+//! meets it.
 
 use super::GenerateError;
 use super::problem::{Context, Problem};
@@ -19,28 +20,30 @@ pub(super) fn cover(
 ) -> Result<(), GenerateError> {
     let mut sets = Sets::required(problem, table, context)?;
     let oracle = &mut context.oracle;
+    let mut marked = vec![false; sets.count()];
     while let Some(set) = sets.neediest() {
-        for lowered in [false, true] {
-            for number in sets.numbers(set) {
-                if sets.done[number] {
-                    continue;
+        for number in sets.numbers(set) {
+            if sets.done[number] {
+                continue;
+            }
+            let tuple = sets.tuple(set, number);
+            let allowed = if marked[set] { usize::MAX } else { 0 };
+            let row = match closest_to_goal(&tuple, allowed, &sets, table, oracle)? {
+                Some(row) => {
+                    table.extend(row, &tuple, oracle)?;
+                    row
                 }
-                let tuple = sets.tuple(set, number);
-                let allowed = if lowered { usize::MAX } else { 0 };
-                let row = match closest_to_goal(&tuple, allowed, &sets, table, oracle)? {
-                    Some(row) => {
-                        table.extend(row, &tuple, oracle)?;
-                        row
-                    }
-                    None if lowered => {
-                        table.push_tuple(&tuple, oracle)?;
-                        table.rows.len() - 1
-                    }
-                    None => continue,
-                };
-                for literal in tuple {
-                    sets.strike_cell(&table.rows[row], table.literals.parameter[literal]);
+                None if marked[set] => {
+                    table.push_tuple(&tuple, oracle)?;
+                    table.rows.len() - 1
                 }
+                None => {
+                    marked[set] = true;
+                    break;
+                }
+            };
+            for literal in tuple {
+                sets.strike_cell(&table.rows[row], table.literals.parameter[literal]);
             }
         }
     }

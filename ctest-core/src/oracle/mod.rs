@@ -2,20 +2,20 @@
 //!
 //! Each partial row carries a valid whole row as its witness. To set a cell, change the witness
 //! and mend what breaks by a backtracking search over the open cells. Only a search that runs long
-//! goes to the SAT solver. Every answer is exact, so nothing built on answers depends on how they
+//! goes to the [`fallback`]. Every answer is exact, so nothing built on answers depends on how they
 //! were found; the open cells of a witness do, and must never decide a row.
 
+mod compile;
 mod diagram;
+mod fallback;
 
 use std::ops::Range;
 
 use crate::condition::Condition;
-use crate::sat::{Batsat, Completer, Completion, TooHard};
-use crate::{Cell, Model, Row};
+use crate::sat::TooHard;
+use crate::{Model, Row};
 use diagram::{Diagrams, FALSE, Root};
-
-/// Branches that one search may take before the solver is asked.
-const BRANCHES: usize = 300;
+use fallback::Fallback;
 
 /// One value of one parameter, numbered through the whole model.
 pub(crate) type Literal = usize;
@@ -75,7 +75,7 @@ pub(crate) struct Draft {
 #[derive(Clone, Copy)]
 enum Rule<'a> {
     Diagram(Root),
-    /// Too large for a diagram: it can be evaluated, but only the solver can mend it.
+    /// Too large for a diagram: it can be evaluated, but only the fallback can mend it.
     Opaque(&'a Condition),
 }
 
@@ -87,9 +87,10 @@ pub(crate) struct Oracle<'a> {
     /// For each literal, the rules that a valid row may break by taking it.
     threatened: Box<[Box<[Rule<'a>]>]>,
     blank: Draft,
-    solver: Option<Completer<Batsat>>,
+    fallback: Option<Fallback>,
     /// What the cells that the current question has set held before.
     trail: Vec<Literal>,
+    /// How many more branches its search may take.
     branches: usize,
 }
 
@@ -98,7 +99,7 @@ impl<'a> Oracle<'a> {
     pub(crate) fn new(model: &'a Model) -> Result<Option<Self>, TooHard> {
         let literals = Literals::new(model);
         let conditions: Vec<_> = model.constraints().iter().map(|c| &c.condition).collect();
-        let (mut diagrams, roots) = Diagrams::compile(&conditions, &literals);
+        let (mut diagrams, roots) = compile::apart(&conditions, &literals);
         let mut threatened = vec![Vec::new(); literals.count()];
         for (condition, roots) in conditions.into_iter().zip(roots) {
             let Some(roots) = roots else {
@@ -131,7 +132,7 @@ impl<'a> Oracle<'a> {
             diagrams,
             threatened: threatened.into_iter().map(Vec::into).collect(),
             blank: Draft::default(),
-            solver: None,
+            fallback: None,
             trail: blank.cells.to_vec(),
             branches: 0,
         };
@@ -154,11 +155,17 @@ impl<'a> Oracle<'a> {
     /// Whether some valid row holds `tuple`.
     pub(crate) fn is_feasible(&mut self, tuple: &[Literal]) -> Result<bool, TooHard> {
         let mut blank = std::mem::take(&mut self.blank);
-        let feasible = self.extend(&mut blank, tuple);
-        for &literal in tuple {
-            blank.set[self.literals.parameter[literal]] = false;
-        }
+        let feasible = self.admits(&mut blank, tuple);
         self.blank = blank;
+        feasible
+    }
+
+    /// Whether some valid row holds `draft` and `tuple`, whose cells are open in it and stay so.
+    pub(crate) fn admits(&mut self, draft: &mut Draft, tuple: &[Literal]) -> Result<bool, TooHard> {
+        let feasible = self.extend(draft, tuple);
+        for &literal in tuple {
+            draft.set[self.literals.parameter[literal]] = false;
+        }
         feasible
     }
 
@@ -236,7 +243,7 @@ impl<'a> Oracle<'a> {
     /// Makes the witness valid again after the changes on the trail, if its open cells can.
     fn settle(&mut self, draft: &mut Draft) -> Result<bool, TooHard> {
         let asked = self.trail.len();
-        self.branches = 0;
+        self.branches = Fallback::patience(self.fallback.as_ref());
         if let Some(feasible) = self.mend(draft, 0) {
             for &old in &self.trail[asked..] {
                 draft.set[self.literals.parameter[old]] = false;
@@ -244,20 +251,11 @@ impl<'a> Oracle<'a> {
             return Ok(feasible);
         }
         self.undo(draft, asked);
-        let model = self.model;
-        let solver =
-            (self.solver).get_or_insert_with(|| Completer::new(model, model.constraints()));
-        let row = self.literals.row(&draft.cells);
-        let tuple: Vec<Cell> = Cell::of_row(&row)
-            .filter(|cell| draft.set[cell.parameter])
-            .collect();
-        let Completion::Row(row) = solver.complete(&tuple)? else {
-            return Ok(false);
-        };
-        for (parameter, value) in row.into_iter().enumerate() {
-            draft.cells[parameter] = self.literals.first[parameter] + value;
-        }
-        Ok(true)
+        let (model, literals) = (self.model, &self.literals);
+        let fallback = self
+            .fallback
+            .get_or_insert_with(|| Fallback::new(model, literals));
+        fallback.complete(draft, literals)
     }
 
     /// The search behind [`Self::settle`], from one place on the trail. `None` if it gives up.
@@ -274,15 +272,12 @@ impl<'a> Oracle<'a> {
                 Some(Rule::Opaque(_)) => return None,
             }
         };
-        let Some(remedy) = self.diagrams.remedy(root, draft, &self.literals) else {
+        let Some(&[.., remedy]) = self.diagrams.remedy(root, draft, &self.literals) else {
             return Some(false);
         };
         let values = self.literals.of(self.literals.parameter[remedy]);
         for literal in (remedy..values.end).chain(values.start..remedy) {
-            self.branches += 1;
-            if self.branches > BRANCHES {
-                return None;
-            }
+            self.branches = self.branches.checked_sub(1)?;
             self.assign(draft, literal);
             if self.mend(draft, checked)? {
                 return Some(true);

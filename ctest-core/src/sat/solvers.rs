@@ -4,9 +4,10 @@ use batsat::{ClauseKind, Lit, SolverInterface, lbool};
 
 use super::{Literal, Solver, TooHard};
 
-/// The size of all the clauses that one solver may learn. A count, so that a model is refused on
-/// every machine or on none.
+/// The size of all the clauses that one solver may learn, beyond an allowance for each question.
+/// Counts, so that a model is refused on every machine or on none.
 const LEARNT_LITERALS: usize = 1_000_000;
+const LEARNT_PER_QUESTION: usize = 500;
 
 #[derive(Default)]
 struct Budget {
@@ -46,6 +47,8 @@ impl Solver for Batsat {
 
     fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, TooHard> {
         let assumptions = self.convert(assumptions);
+        let spent = &mut self.0.cb_mut().learnt_literals;
+        *spent = spent.saturating_sub(LEARNT_PER_QUESTION);
         match self.0.solve_limited(&assumptions) {
             answer if answer == lbool::UNDEF => Err(TooHard),
             answer => Ok(answer == lbool::TRUE),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ctest_core::condition::{Builder, NodeId};
 use ctest_core::generate::Options;
-use ctest_core::{Constraint, Group, Model, Parameter, Row};
+use ctest_core::{Cell, Constraint, Group, Model, Parameter, Row};
 
 /// A fixed stream of numbers, so that pinned rows stay put.
 pub struct Dice(pub u64);
@@ -127,4 +127,34 @@ pub fn assert_contract(model: &Model, options: &Options, valid: &[Row], rows: &[
         whole.extend(row.filter(|row| !whole.contains(row)));
     }
     assert!(rows.starts_with(&whole), "whole rows moved: {case}");
+}
+
+/// A model that forbids `count` random pairs and triples, but never the row of all zeros.
+pub fn clauses(sizes: &[usize], count: usize, dice: &mut Dice) -> Model {
+    let mut model = unconstrained(sizes);
+    for _ in 0..count {
+        constrain(&mut model, |builder| {
+            let cell = |least| {
+                let parameter = dice.below(sizes.len());
+                let value = dice.below(sizes[parameter]).max(least);
+                builder.is(Cell { parameter, value })
+            };
+            let cells = [1, 0, 0].map(cell);
+            let all = builder.all(cells.into_iter().take(2 + dice.below(2)));
+            builder.not(all)
+        });
+    }
+    model
+}
+
+/// A model with constraints in the constraint language, on parameters `p0`, `p1` and so on.
+pub fn written(sizes: &[usize], constraints: &str) -> Model {
+    let mut model = unconstrained(sizes);
+    model.constrain(constraints).unwrap();
+    model
+}
+
+/// `form` for each number of a range, joined.
+pub fn joined(range: std::ops::Range<usize>, separator: &str, form: fn(usize) -> String) -> String {
+    range.map(form).collect::<Vec<_>>().join(separator)
 }

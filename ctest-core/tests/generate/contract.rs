@@ -1,9 +1,11 @@
 //! What every strategy and effort promises, on random models.
 
 use ctest_core::generate::{Effort, GenerateError, Options, Strategy, generate};
-use ctest_core::{Group, Model, Row};
+use ctest_core::{Cell, Group, Model, Row};
 
-use crate::brute::{Dice, assert_contract, random_model, valid_rows};
+use crate::brute::{
+    Dice, assert_contract, clauses, constrain, random_model, unconstrained, valid_rows,
+};
 
 /// A model with its valid rows, and options that may have groups and given rows.
 pub fn random_case(seed: u64) -> (Model, Vec<Row>, Options) {
@@ -51,4 +53,90 @@ fn every_strategy_covers_every_valid_tuple_with_valid_rows() {
         }
     }
     assert!(solvable > 120, "only {solvable} models had a valid row");
+}
+
+/// Passing with and without `--release` shows that both give the same rows. Users' test names
+/// follow from the rows, so a change of this number is a change that they will notice.
+#[test]
+fn rows_are_the_same_in_every_build() {
+    let mut hash = 0_u64;
+    let mut absorb = |rows: Vec<Row>| {
+        for value in rows.concat() {
+            hash = (hash ^ value as u64)
+                .wrapping_mul(0x100_0000_01b3)
+                .rotate_left(5)
+                ^ 1;
+        }
+    };
+    for seed in 0..80 {
+        let (model, _, mut options) = random_case(seed);
+        options.strategy = Strategy::ALL[(seed as usize % 7).saturating_sub(3)];
+        absorb(generate(&model, &options).unwrap_or_default());
+    }
+    // A hash family, and a model wide enough to be scanned.
+    absorb(generate(&unconstrained(&[3; 10]), &Options::new(3)).unwrap());
+    absorb(generate(&clauses(&[2; 45], 12, &mut Dice(1)), &Options::new(2)).unwrap());
+    assert_eq!(hash, 3405137229167260085);
+}
+
+#[test]
+fn rows_depend_on_what_constraints_mean_and_not_on_how_they_are_written() {
+    let mut compared = 0;
+    for seed in 200..300 {
+        let (model, valid, mut options) = random_case(seed);
+        options.strategy = Strategy::ALL[(seed as usize % 7).saturating_sub(3)];
+        let mut listed = unconstrained(&model.sizes());
+        constrain(&mut listed, |builder| {
+            let is_row = |row: &Row| {
+                let cells: Vec<_> = Cell::of_row(row).map(|cell| builder.is(cell)).collect();
+                builder.all(cells)
+            };
+            let rows: Vec<_> = valid.iter().map(is_row).collect();
+            builder.any(rows)
+        });
+        let mut reversed = unconstrained(&model.sizes());
+        for constraint in model.constraints().iter().rev() {
+            reversed.add_constraint(constraint.clone()).unwrap();
+        }
+        let rows = generate(&model, &options);
+        compared += usize::from(rows.is_ok() && model.constraints().len() > 1);
+        assert_eq!(rows, generate(&listed, &options), "seed {seed}");
+        assert_eq!(rows, generate(&reversed, &options), "seed {seed}");
+    }
+    assert!(
+        compared > 30,
+        "only {compared} models had constraints to reorder"
+    );
+}
+
+#[test]
+fn seeds_give_different_suites() {
+    let (model, mut options) = (unconstrained(&[3, 3, 2, 4, 2, 3]), Options::new(2));
+    let first = generate(&model, &options);
+    options.seed = 1;
+    assert_ne!(first, generate(&model, &options));
+}
+
+#[test]
+fn a_group_may_ask_for_all_combinations_of_more_parameters_than_the_strength_limit() {
+    let (model, mut options) = (unconstrained(&[2; 9]), Options::new(2));
+    let parameters = (1..8).collect();
+    options.strength.groups.push(Group { t: 7, parameters });
+    for strategy in Strategy::ALL {
+        options.strategy = strategy;
+        let rows = generate(&model, &options).unwrap();
+        assert_contract(&model, &options, &valid_rows(&model), &rows);
+    }
+}
+
+#[test]
+fn strategies_are_read_as_they_are_written() {
+    for strategy in Strategy::ALL {
+        assert_eq!(strategy.to_string().parse(), Ok(strategy));
+    }
+    let unknown = "ipo".parse::<Strategy>().unwrap_err().to_string();
+    assert_eq!(
+        unknown,
+        "unknown strategy `ipo`: use one of auto, ipog, aetg, ttr"
+    );
 }

@@ -1,4 +1,10 @@
-//! The generators, judged by brute force.
+//! The generators, judged by brute force and by `measure`.
 
+#[cfg(feature = "best")]
+mod best;
 mod brute;
 mod contract;
+#[cfg(feature = "measure")]
+mod large;
+mod quality;
+mod refusals;

@@ -1,7 +1,5 @@
 //! The smallest suite that can be found in a given time.
 
-mod family;
-mod vectors;
 mod worker;
 
 use std::sync::atomic::AtomicBool;

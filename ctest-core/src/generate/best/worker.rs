@@ -7,15 +7,18 @@ use std::time::{Duration, Instant};
 use super::super::problem::{Context, Problem};
 use super::super::search::Shrinker;
 use super::super::table::Table;
-use super::super::{GenerateError, Options, Strategy, algebra, ipog};
+use super::super::{GenerateError, Options, Strategy, algebra};
 use super::Search;
-use super::family::Family;
+use algebra::Family;
 
 /// Work between two looks at the clock: a millisecond or two.
 const SLICE: u64 = 500_000;
 
 /// Work for finding the free cells of a suite.
 const OPENING: u64 = 10_000_000;
+
+/// The most work for setting up a hash family.
+const SET_UP: u64 = 500_000_000;
 
 pub(super) struct Race<'a> {
     problem: &'a Problem,
@@ -88,23 +91,26 @@ impl<'a, 'm> Worker<'a, 'm> {
     pub(super) fn run(mut self, options: &Options, index: usize) -> Result<(), GenerateError> {
         let race = self.race;
         let (first, rows) = (race.best(), race.fewest.load(Relaxed));
+        let (space, random) = (&race.problem.spaces[0], &mut self.context.random);
+        // Setting up can't be interrupted, so it must be brief beside the time allowed.
+        let set_up = (race.time.as_nanos() / 20).min(SET_UP.into()) as u64;
         if options.strategy == Strategy::Auto
             && index.is_multiple_of(2)
-            && let Some(family) =
-                Family::new(&race.problem.spaces[0], rows, &mut self.context.random)
+            && let Some(family) = Family::new(space, rows, set_up, random)
         {
             self.shrink(first, race.time / 10)?;
-            for array in self.search_families(family) {
-                let mut table = Table::new(options, &mut self.context.oracle)?;
+            let (started, mut improved) = (Instant::now(), Instant::now());
+            let found = family.search(&mut self.context.random, &mut |_, better| {
+                improved = if better { Instant::now() } else { improved };
+                !race.is_over()
+                    && started.elapsed() < race.time / 2
+                    && improved.elapsed() < race.time / 4
+            });
+            let given = Table::new(options, &mut self.context.oracle)?;
+            for array in found.perfect.iter().chain(&found.closest) {
                 if !race.is_over()
-                    && algebra::lay(
-                        &array,
-                        &race.problem.spaces[0],
-                        &mut table,
-                        &mut self.context.oracle,
-                    )
-                    .is_ok()
-                    && ipog::cover(race.problem, &mut table, self.context).is_ok()
+                    && let Some(table) =
+                        algebra::complete(array, &given, usize::MAX, race.problem, self.context)?
                     && table.rows.len() < rows
                 {
                     self.shrink(table, race.time / 20)?;
@@ -117,40 +123,14 @@ impl<'a, 'm> Worker<'a, 'm> {
         Ok(())
     }
 
-    /// The array of the smallest perfect family that turns up, and that of the best attempt at a
-    /// layer less.
-    fn search_families(&mut self, mut family: Family) -> Vec<algebra::Array> {
-        let (race, started) = (self.race, Instant::now());
-        let (mut perfect, mut closest) = (None, None);
-        let (mut fewest, mut improved) = (usize::MAX, started);
-        while !race.is_over()
-            && started.elapsed() < race.time / 2
-            && improved.elapsed() < race.time / 4
-        {
-            if family.flaws() < fewest {
-                (fewest, improved, closest) =
-                    (family.flaws(), Instant::now(), Some(family.layers()));
-            }
-            if fewest > 0 {
-                family.advance(&mut self.context.random);
-                continue;
-            }
-            (perfect, fewest) = (closest.take(), usize::MAX);
-            if !family.drop_layer() {
-                break;
-            }
-        }
-        let found = perfect.into_iter().chain(closest);
-        found.map(|layers| family.array(&layers)).collect()
-    }
-
     /// Searches from `table` for a while, and hands in the result. Returns whether it could go on.
     fn shrink(&mut self, table: Table, time: Duration) -> Result<bool, GenerateError> {
         let (race, started) = (self.race, Instant::now());
         let mut shrinker = Shrinker::new(race.problem, table, self.context)?;
         let mut alive = true;
         while alive && !race.is_over() && started.elapsed() < time {
-            alive = shrinker.run(race.bound, SLICE, self.context)?;
+            // If the solver gives up on a move, what has been found still stands.
+            alive = shrinker.run(race.bound, SLICE, self.context) == Ok(true);
             self.report(shrinker.rows());
         }
         let table = shrinker.finish(OPENING)?;

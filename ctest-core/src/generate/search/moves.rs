@@ -1,12 +1,17 @@
 //! One step of the search.
 
 use super::super::problem::Context;
-use super::super::space::ABSENT;
+use super::super::space::{ABSENT, descending};
 use super::super::table::{BLOCK, take_lowest};
 use super::ledger::Tracked;
 use super::{PINNED, Shrinker};
 use crate::oracle::Literal;
 use crate::sat::TooHard;
+
+/// The work charged when the oracle refuses a cell. What it really does depends on how the
+/// constraints are written, which must not change the rows; refusals depend on their meaning, and
+/// are many where questions are dear.
+const REFUSAL: u64 = 300;
 
 /// A change to one cell.
 #[derive(Clone, Copy)]
@@ -65,10 +70,11 @@ impl Shrinker<'_> {
             self.suite.ledger.add_weight();
         }
         let tuple = &tuple.literals[..tuple.length];
+        // Other cells that give way may also spoil the gain, so their loss counts double.
+        let margin = (i64::from(invalid.score) - i64::from(valid.score)) / 2;
         if invalid.score > valid.score
-            && context.random.below(2) == 0
-            && let Some(loss) = self.plan(invalid.row, tuple, context)?
-            && invalid.score - 2 * loss > valid.score
+            && (valid.row == ABSENT || context.random.below(2) == 0)
+            && self.plan(invalid.row, tuple, margin, context)?
         {
             self.carry_out(invalid.row);
         } else if valid.row != ABSENT {
@@ -76,7 +82,7 @@ impl Shrinker<'_> {
             self.suite.set(valid.row, valid.literal);
         } else {
             let row = self.suite.kept[context.random.below(self.suite.kept.len())];
-            if self.plan(row, tuple, context)?.is_some() {
+            if self.plan(row, tuple, i64::MAX, context)? {
                 self.carry_out(row);
             }
         }
@@ -164,8 +170,11 @@ impl Shrinker<'_> {
                     work += 10;
                     if context.oracle.allows_change(cells, literal) {
                         choice.valid = candidate;
-                    } else if candidate.beats(&choice.invalid) {
-                        choice.invalid = candidate;
+                    } else {
+                        work += 30;
+                        if candidate.beats(&choice.invalid) {
+                            choice.invalid = candidate;
+                        }
                     }
                 }
             }
@@ -174,17 +183,18 @@ impl Shrinker<'_> {
         ledger.work += work as u64;
     }
 
-    /// Makes `scratch` a valid row that holds `tuple` and keeps what it can of `row`. Returns the
-    /// weight lost by the cells that give way, or `None` if given cells stand in the way.
+    /// Makes `scratch` a valid row that holds `tuple` and keeps what it can of `row`, unless
+    /// given cells stand in the way or the cells that give way lose more than `margin`.
     fn plan(
         &mut self,
         row: usize,
         tuple: &[Literal],
+        mut margin: i64,
         context: &mut Context,
-    ) -> Result<Option<i32>, TooHard> {
+    ) -> Result<bool, TooHard> {
         let (ledger, draft) = (&mut self.suite.ledger, &mut self.scratch);
         let (old, count) = (&*self.suite.table.rows[row].cells, ledger.parameters);
-        ledger.work += 100 + 5 * count as u64;
+        ledger.work += 100 + 12 * count as u64;
         draft.cells.copy_from_slice(old);
         let mut parameter = 0;
         while parameter < count {
@@ -192,17 +202,25 @@ impl Shrinker<'_> {
             parameter += 1;
         }
         if !context.oracle.extend(draft, tuple)? {
-            return Ok(None);
+            return Ok(false);
         }
-        let (start, mut step, mut yielding) = (context.random.below(count), 0, Vec::new());
-        while step < count {
-            let parameter = (start + step) % count;
+        // The cells that would lose most get the first chance to stay.
+        let worth = |&loss: &i32| (loss as u64) << 8 | context.random.below(256) as u64;
+        let worths: Vec<u64> = ledger.loss[row * count..][..count]
+            .iter()
+            .map(worth)
+            .collect();
+        let mut yielding = Vec::new();
+        for parameter in descending(&worths) {
             if !draft.set[parameter] && !context.oracle.extend(draft, &[old[parameter]])? {
                 yielding.push(parameter);
+                ledger.work += REFUSAL * yielding.len() as u64;
+                margin -= i64::from(ledger.loss[row * count + parameter]);
+                if margin < 0 {
+                    return Ok(false);
+                }
             }
-            step += 1;
         }
-        let mut loss = 0;
         for parameter in yielding {
             let values = &self.problem.reachable[parameter];
             let mut value = context.random.below(values.len());
@@ -211,11 +229,10 @@ impl Shrinker<'_> {
                 .extend(draft, &[values[value % values.len()]])?
             {
                 value += 1;
-                ledger.work += 50;
+                ledger.work += REFUSAL;
             }
-            loss += ledger.loss[row * count + parameter];
         }
-        Ok(Some(loss))
+        Ok(true)
     }
 
     /// Turns a row into the one that was planned. All old values leave before a new one comes: a

@@ -4,18 +4,18 @@
 //! one linear array. If every t columns have independent points in some layer, the arrays together
 //! cover every tuple. That is a far smaller thing to search for than the rows themselves.
 
-use super::super::algebra::{self, Array};
-use super::super::field::{self, Field};
 use super::super::sets::next_subset;
 use super::super::space::{Space, binomial};
+use super::field::{self, Field};
 use super::vectors::{Vector, Vectors};
+use super::{Array, linear};
 use crate::limits::STRENGTH;
 use crate::random::Random;
 
 const MAX_SETS: u64 = 500_000;
 const MAX_LAYERS: usize = 32;
 
-pub(super) struct Family {
+pub(crate) struct Family {
     vectors: Vectors,
     t: usize,
     layers: Vec<Vec<Vector>>,
@@ -28,17 +28,36 @@ pub(super) struct Family {
     uncovered: Vec<usize>,
     normals: Vec<(usize, Vector)>,
     last_change: (usize, usize),
+    /// Steps taken so far, in the unit of the search for rows.
+    work: u64,
+}
+
+/// What a search for families came to.
+pub(crate) struct Found {
+    /// The rows of the smallest family without a flaw.
+    pub(crate) perfect: Option<Array>,
+    /// The rows of the best attempt at a layer less.
+    #[cfg(feature = "best")]
+    pub(crate) closest: Option<Array>,
 }
 
 impl Family {
     /// A random family for the largest columns of a space, with as many layers as stay below
-    /// `rows`, if that is at least two.
-    pub(super) fn new(space: &Space, rows: usize, random: &mut Random) -> Option<Self> {
+    /// `rows`, if that is at least two and takes no more than about `work` to set up.
+    pub(in super::super) fn new(
+        space: &Space,
+        rows: usize,
+        work: u64,
+        random: &mut Random,
+    ) -> Option<Self> {
         let (t, (order, _)) = (space.t, field::order_for(space.size(0)));
         let large = |&column: &usize| space.size(column) * 4 > order * 3;
         let columns = (0..space.columns()).take_while(large).count();
         let layers = rows.saturating_sub(order) / (order.checked_pow(t as u32)? - order).max(1);
-        let small = order <= field::MAX_ORDER && binomial(columns, t) <= MAX_SETS;
+        let (layers, count) = (layers.min(MAX_LAYERS), binomial(columns, t));
+        let small = order <= field::MAX_ORDER
+            && count <= MAX_SETS
+            && count * (layers * t) as u64 * 8 <= work;
         if t < 2 || columns <= t + 1 || layers < 2 || !small {
             return None;
         }
@@ -52,7 +71,7 @@ impl Family {
         let mut family = Self {
             vectors: Vectors::new(Field::new(order), t)?,
             t,
-            layers: vec![vec![Vector::default(); columns]; layers.min(MAX_LAYERS)],
+            layers: vec![vec![Vector::default(); columns]; layers],
             sets,
             covering: vec![0; count],
             weights: vec![1; count],
@@ -60,6 +79,7 @@ impl Family {
             uncovered: (0..count).collect(),
             normals: Vec::new(),
             last_change: (0, 0),
+            work: 0,
         };
         for layer in 0..family.layers.len() {
             for column in 0..columns {
@@ -70,42 +90,60 @@ impl Family {
         Some(family)
     }
 
-    /// How many sets of columns no layer covers.
-    pub(super) fn flaws(&self) -> usize {
-        self.uncovered.len()
-    }
-
-    pub(super) fn layers(&self) -> Vec<Vec<Vector>> {
-        self.layers.clone()
+    /// Mends the family, and drops a layer whenever it is perfect. `go_on` is told the work so far
+    /// and whether the last step was the best yet.
+    pub(crate) fn search(
+        mut self,
+        random: &mut Random,
+        go_on: &mut dyn FnMut(u64, bool) -> bool,
+    ) -> Found {
+        let (mut perfect, mut closest, mut fewest) = (None, None, usize::MAX);
+        loop {
+            let improved = self.uncovered.len() < fewest;
+            if improved {
+                (fewest, closest) = (self.uncovered.len(), Some(self.layers.clone()));
+            }
+            if fewest == 0 {
+                (perfect, fewest) = (closest.take(), usize::MAX);
+                if self.layers.len() == 2 {
+                    break;
+                }
+                self.drop_layer();
+            } else if go_on(self.work, improved) {
+                self.advance(random);
+            } else {
+                break;
+            }
+        }
+        Found {
+            perfect: perfect.map(|layers| self.array(&layers)),
+            #[cfg(feature = "best")]
+            closest: closest.map(|layers| self.array(&layers)),
+        }
     }
 
     /// The rows of some layers. The constant ones are the same in each, and come once.
-    pub(super) fn array(&self, layers: &[Vec<Vector>]) -> Array {
+    fn array(&self, layers: &[Vec<Vector>]) -> Array {
         let mut array = Array::new();
         for (index, layer) in layers.iter().enumerate() {
             let points = layer.iter().map(|&point| self.vectors.coordinates(point));
-            let rows = algebra::linear(&self.vectors.field, &points.collect());
+            let rows = linear(&self.vectors.field, &points.collect());
             let constant = |row: &Vec<usize>| row.iter().all(|&value| value == row[0]);
             array.extend(rows.into_iter().filter(|row| index == 0 || !constant(row)));
         }
         array
     }
 
-    /// Drops the last layer, if two would be left.
-    pub(super) fn drop_layer(&mut self) -> bool {
-        if self.layers.len() == 2 {
-            return false;
-        }
+    fn drop_layer(&mut self) {
         self.layers.pop();
         for (set, covering) in self.covering.iter_mut().enumerate() {
             *covering &= !(1 << self.layers.len());
             self.uncovered.extend((*covering == 0).then_some(set));
         }
-        true
     }
 
     /// Gives a column of an uncovered set the point, in any layer, that leaves least uncovered.
-    pub(super) fn advance(&mut self, random: &mut Random) {
+    fn advance(&mut self, random: &mut Random) {
         let set = self.uncovered[random.below(self.uncovered.len())];
         let column = self.sets[set * self.t + random.below(self.t)];
         let (mut best, mut ties) = (None, 0);
@@ -116,6 +154,7 @@ impl Family {
             }
             self.find_normals(layer, column, !(1 << layer));
             costs.fill(0);
+            self.work += (2 * costs.len() + self.normals.len() * (8 + costs.len() / 4)) as u64;
             for &(set, normal) in &self.normals {
                 self.vectors.charge(normal, self.weights[set], &mut costs);
             }
@@ -168,6 +207,7 @@ impl Family {
         walk.normals.clear();
         let units: Vec<_> = (0..self.t).map(|place| self.vectors.unit(place)).collect();
         walk.choose(&units, &others);
+        self.work += (50 + self.sets_of[column].len() * self.t + self.normals.len() * 4) as u64;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Vectors over a finite field, kept as two halves so that tables do their arithmetic.
 
-use super::super::field::Field;
+use super::field::Field;
 
 /// The most values that half a vector may take.
 const MAX_HALF: usize = 1024;

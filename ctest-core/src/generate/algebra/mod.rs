@@ -3,12 +3,17 @@
 //! Each is for the first columns of a space with no constraints. Cells that a model lacks or
 //! forbids are left open, and IPOG then adds the other columns and whatever else is missing.
 
-use super::GenerateError;
-use super::field::{self, Field};
+mod family;
+mod field;
+mod vectors;
+
+use super::problem::{Context, Problem};
 use super::sets::next_subset;
 use super::space::{Space, binomial};
 use super::table::Table;
-use crate::oracle::Oracle;
+use super::{GenerateError, ipog};
+pub(super) use family::Family;
+use field::Field;
 
 /// Rows of values for the first columns of a space.
 pub(super) type Array = Vec<Vec<usize>>;
@@ -40,13 +45,16 @@ pub(super) fn array(space: &Space, limit: usize) -> Option<Array> {
     (rows < limit && space.size(t) * 2 > space.size(t - 1)).then(|| checksum(space, rows))
 }
 
-/// Adds an array for the first columns of a space to a table, as far as the model allows it.
-pub(super) fn lay(
+/// Adds an array for the first space to the `given` rows as far as the model allows it, then what
+/// the first `columns` still lack. `None` if that takes too many rows.
+pub(super) fn complete(
     array: &Array,
-    space: &Space,
-    table: &mut Table,
-    oracle: &mut Oracle,
-) -> Result<(), GenerateError> {
+    given: &Table,
+    columns: usize,
+    problem: &Problem,
+    context: &mut Context,
+) -> Result<Option<Table>, GenerateError> {
+    let (space, oracle, mut table) = (&problem.spaces[0], &mut context.oracle, given.clone());
     for values in array {
         let mut draft = oracle.blank();
         for (column, &value) in values.iter().enumerate() {
@@ -54,9 +62,14 @@ pub(super) fn lay(
                 oracle.extend(&mut draft, &[space.literal[space.first[column] + value]])?;
             }
         }
-        table.push(draft)?;
+        if table.push(draft).is_err() {
+            return Ok(None);
+        }
     }
-    Ok(())
+    match ipog::cover_first(columns, problem, &mut table, context) {
+        Err(GenerateError::TooManyRows { .. }) => Ok(None),
+        result => result.map(|()| Some(table)),
+    }
 }
 
 /// The fewest rows that hold all pairs of this many two-valued columns.
@@ -119,7 +132,7 @@ fn arc(field: &Field, t: usize, columns: usize) -> Array {
 
 /// A row for each vector: its inner products with `points`. Columns whose points are independent
 /// hold each of their tuples once.
-pub(super) fn linear(field: &Field, points: &Array) -> Array {
+fn linear(field: &Field, points: &Array) -> Array {
     let mut array = vec![vec![0; points.len()]];
     for place in 0..points[0].len() {
         for index in 0..array.len() * (field.order - 1) {
