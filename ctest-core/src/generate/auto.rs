@@ -8,7 +8,9 @@ use super::search::{self, Shrinker};
 use super::table::Table;
 use super::{GenerateError, Options, aetg, bound, ipog};
 
-/// The columns after which IPOG's race against algebra is decided.
+/// The most columns after which IPOG's race against algebra is decided, and the tuples from which
+/// it is too dear to run both to the end.
+const RACED_TUPLES: u64 = 20_000;
 const HEAT: usize = 24;
 
 /// The most tuples for which AETG is tried where IPOG does poorly.
@@ -27,18 +29,20 @@ pub(super) fn construct(
     context: &mut Context,
 ) -> Result<Table, GenerateError> {
     let highest = &problem.spaces[0];
-    let heat = algebra::columns(highest).max(HEAT);
+    let heat = match problem.tuples {
+        ..RACED_TUPLES => HEAT,
+        _ => HEAT.min(highest.columns() * 2 / 3),
+    };
+    let heat = heat.max(algebra::columns(highest)).max(highest.t + 1);
     let mut table = given.clone();
-    ipog::cover_first(heat, problem, &mut table, context)?;
+    ipog::cover_columns(0..heat, problem, &mut table, context)?;
     if let Some(array) = algebra::array(highest, table.rows.len() - given.rows.len())
         && let Some(rival) = algebra::complete(&array, &given, heat, problem, context)?
         && rival.rows.len() <= table.rows.len()
     {
         table = rival;
     }
-    if heat < problem.whole().columns() {
-        ipog::cover(problem, &mut table, context)?;
-    }
+    ipog::cover_columns(heat..usize::MAX, problem, &mut table, context)?;
     if problem.tuples <= RETRIED_TUPLES && is_poor(&table, problem) {
         let mut rival = given;
         if aetg::cover(problem, &mut rival, context).is_ok() && rival.rows.len() < table.rows.len()

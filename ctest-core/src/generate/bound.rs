@@ -13,9 +13,8 @@ const SETS: usize = 200;
 pub(super) fn lower_bound(problem: &Problem, table: &Table) -> usize {
     let mut bound = table.whole.max(1);
     for space in &problem.spaces {
-        if space.t == 2 && problem.unconstrained && space.size(1) > 1 {
-            let varied = (0..space.columns()).filter(|&column| space.size(column) > 1);
-            bound = bound.max(algebra::binary_pairs_rows(varied.count()));
+        if problem.unconstrained {
+            bound = bound.max(derived(space));
         }
         let mut walk = Walk {
             space,
@@ -28,6 +27,17 @@ pub(super) fn lower_bound(problem: &Problem, table: &Table) -> usize {
         bound = walk.bound;
     }
     bound
+}
+
+/// With no constraints, the rows that share values for the first t - 2 columns must hold all pairs
+/// of the others, which takes at least as many as if each had two values.
+fn derived(space: &Space) -> usize {
+    let varied = (0..space.columns()).filter(|&c| space.size(c) > 1).count();
+    if space.t < 2 || varied < space.t {
+        return 0;
+    }
+    let shared: usize = (0..space.t - 2).map(|column| space.size(column)).product();
+    shared * algebra::binary_pairs_rows(varied + 2 - space.t)
 }
 
 struct Walk<'a> {

@@ -6,6 +6,8 @@
 //! A missing tuple is a new value, a *prefix* of t - 2 earlier values, and one bit for a value
 //! earlier still. Rows are bitsets over values too, so one `AND` looks at 64 values' tuples.
 
+use std::ops::Range;
+
 use super::problem::{Context, Problem};
 use super::space::{Ranks, Space};
 use super::table::{BLOCK, Table, take_lowest};
@@ -19,51 +21,63 @@ pub(super) fn cover(
     table: &mut Table,
     context: &mut Context,
 ) -> Result<(), GenerateError> {
-    cover_first(usize::MAX, problem, table, context)
+    cover_columns(0..usize::MAX, problem, table, context)
 }
 
-/// Like [`cover`], for no more than the first `columns` of each space.
-pub(super) fn cover_first(
-    columns: usize,
+/// Like [`cover`], for the tuples that end in some columns of each space. The table holds those
+/// that end earlier.
+pub(super) fn cover_columns(
+    columns: Range<usize>,
     problem: &Problem,
     table: &mut Table,
     context: &mut Context,
 ) -> Result<(), GenerateError> {
     let mut spaces = problem.spaces.iter();
     spaces.try_for_each(|space| {
-        cover_space(space, columns.min(space.columns()), problem, table, context)
+        cover_space(
+            space,
+            columns.start..columns.end.min(space.columns()),
+            problem,
+            table,
+            context,
+        )
     })
 }
 
 fn cover_space(
     space: &Space,
-    columns: usize,
+    columns: Range<usize>,
     problem: &Problem,
     table: &mut Table,
     context: &mut Context,
 ) -> Result<(), GenerateError> {
     let oracle = &mut context.oracle;
-    if space.t == 1 {
-        let mut literals = space.literal.iter();
-        return literals.try_for_each(|&literal| table.place(&[literal], oracle));
+    if columns.start == 0 {
+        exhaustive::cover(space, problem, table, oracle)?;
     }
-    exhaustive::cover(space, problem, table, oracle)?;
-    if space.t >= columns {
+    let columns = columns.start.max(space.t)..columns.end;
+    if columns.is_empty() {
         return Ok(());
+    }
+    if space.t == 1 {
+        let mut literals =
+            space.literal[space.first[columns.start]..space.first[columns.end]].iter();
+        return literals.try_for_each(|&literal| table.place(&[literal], oracle));
     }
     let mut growth = Growth {
         space,
         ranks: Ranks::new(space, space.t - 1, 64),
-        partners: partners(space, columns, oracle)?,
+        partners: partners(space, columns.end, oracle)?,
         words: space.words(),
         column: 0,
         values: 0,
         missing: Box::default(),
         onehot: Vec::new(),
         prefixes: Vec::new(),
-        bits: Vec::new(),
+        bits: vec![0; columns.end].into(),
+        lowest: vec![Prefix::default(); columns.end].into(),
     };
-    for column in space.t..columns {
+    for column in columns {
         growth.start(column, table);
         growth.widen(table, context)?;
         growth.lengthen(table, &mut context.oracle)?;
@@ -97,7 +111,7 @@ fn partners(space: &Space, columns: usize, oracle: &mut Oracle) -> Result<Box<[u
 }
 
 /// The words of missing tuples that share one prefix.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Prefix {
     rank: usize,
     words: usize,
@@ -119,7 +133,9 @@ struct Growth<'a> {
     /// Each row's set cells in the earlier columns.
     onehot: Vec<u64>,
     prefixes: Vec<Prefix>,
-    bits: Vec<usize>,
+    /// The bits of the row whose prefixes are listed, and each as the lowest of a prefix.
+    bits: Box<[usize]>,
+    lowest: Box<[Prefix]>,
 }
 
 impl Growth<'_> {
@@ -133,7 +149,6 @@ impl Growth<'_> {
             let bit = space.first[column] + value;
             self.mark(space.t - 1, bit, 0, value, &mut allowed);
         }
-        // Only the last column, and cells that were set since, are new to `onehot`.
         self.onehot.resize(table.rows.len() * self.words, 0);
         let (onehot, mut bit) = (&mut self.onehot[..], 0);
         while bit < space.first[column] {
@@ -186,39 +201,52 @@ impl Growth<'_> {
     /// Lists the prefixes that a row holds.
     fn list_prefixes(&mut self, row: usize, holds: &[u64], holders: u64) {
         self.prefixes.clear();
-        self.bits.clear();
-        let mut word = 0;
-        while self.space.t > 2 && word < self.words {
+        let (space, mut word, mut count) = (self.space, 0, 0);
+        while space.t > 2 && word < self.words {
             let mut bits = self.onehot[row * self.words + word];
             while bits != 0 {
-                self.bits.push(word * 64 + take_lowest(&mut bits));
+                let bit = word * 64 + take_lowest(&mut bits);
+                self.bits[count] = bit;
+                self.lowest[count] = Prefix {
+                    rank: self.ranks.terms[2 * self.ranks.bits + bit],
+                    words: space.first[space.column[bit]].div_ceil(64),
+                    holders: holds[space.literal[bit]],
+                };
+                count += 1;
             }
             word += 1;
         }
-        let whole = Prefix {
-            rank: 0,
-            words: self.space.first[self.column].div_ceil(64),
-            holders,
-        };
-        match self.space.t {
-            2 => self.prefixes.push(whole),
-            t => self.descend(t - 1, self.bits.len(), whole, holds),
+        match space.t {
+            2 => self.prefixes.push(Prefix {
+                rank: 0,
+                words: space.first[self.column].div_ceil(64),
+                holders,
+            }),
+            t => self.descend(t - 1, count, 0, holders),
         }
     }
 
-    fn descend(&mut self, length: usize, end: usize, outer: Prefix, holds: &[u64]) {
-        let (space, mut index) = (self.space, length - 1);
-        while index < end {
-            let bit = self.bits[index];
-            let prefix = Prefix {
-                rank: outer.rank + self.ranks.terms[length * self.ranks.bits + bit],
-                words: space.first[space.column[bit]].div_ceil(64),
-                holders: outer.holders & holds[space.literal[bit]],
+    /// Goes through the ways to choose all but the last of `length` bits from `bits[..end]`.
+    fn descend(&mut self, length: usize, end: usize, rank: usize, holders: u64) {
+        if length == 2 {
+            let longer = |lowest: &Prefix| Prefix {
+                rank: rank + lowest.rank,
+                words: lowest.words,
+                holders: holders & lowest.holders,
             };
-            match length {
-                2 => self.prefixes.push(prefix),
-                _ => self.descend(length - 1, index, prefix, holds),
-            }
+            return self
+                .prefixes
+                .extend(self.lowest[end.min(1)..end].iter().map(longer));
+        }
+        let mut index = length - 1;
+        while index < end {
+            let rank = rank + self.ranks.terms[length * self.ranks.bits + self.bits[index]];
+            self.descend(
+                length - 1,
+                index,
+                rank,
+                holders & self.lowest[index].holders,
+            );
             index += 1;
         }
     }

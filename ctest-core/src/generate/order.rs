@@ -7,7 +7,7 @@ use super::table::Table;
 use crate::random::Random;
 
 /// Rows times sets of parameters that are looked at.
-const LOOKS: usize = 500_000;
+const LOOKS: usize = 250_000;
 
 /// The rows of a table with no open cell, without repeats. Rows that were given whole stay first.
 pub(super) fn order(table: &Table, problem: &Problem, random: &mut Random) -> Vec<usize> {

@@ -79,8 +79,9 @@ impl Space {
 
 /// The ways to choose `k` of `n`, or some huge number if there are too many.
 pub(super) fn binomial(n: usize, k: usize) -> u64 {
-    let factor = |ways: u64, i| ways.saturating_mul(n.saturating_sub(i) as u64) / (i as u64 + 1);
-    (0..k).fold(1, factor)
+    let factor = |ways: u64, i| ways.saturating_mul((n - i) as u64) / (i as u64 + 1);
+    n.checked_sub(k)
+        .map_or(0, |rest| (0..k.min(rest)).fold(1, factor))
 }
 
 /// The indexes of `keys` from the greatest key to the least, and in their own order among equals.

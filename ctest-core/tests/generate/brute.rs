@@ -83,7 +83,7 @@ pub fn subsets(items: &[usize], size: usize) -> Vec<Vec<usize>> {
         return vec![Vec::new()];
     }
     let mut all = Vec::new();
-    for (index, &last) in items.iter().enumerate() {
+    for (index, &last) in items.iter().enumerate().skip(size - 1) {
         for mut subset in subsets(&items[..index], size - 1) {
             subset.push(last);
             all.push(subset);
@@ -95,8 +95,8 @@ pub fn subsets(items: &[usize], size: usize) -> Vec<Vec<usize>> {
 /// How many different tuples the rows hold on each set of `t` of a group's parameters, in all.
 pub fn tuples_held(rows: &[Row], group: &Group) -> usize {
     let held = |set: Vec<usize>| {
-        let code = |row: &Row| set.iter().fold(0, |code, &p| code * 128 + row[p] as u128);
-        rows.iter().map(code).collect::<BTreeSet<_>>().len()
+        let tuple = |row: &Row| set.iter().map(|&p| row[p]).collect::<Vec<_>>();
+        rows.iter().map(tuple).collect::<BTreeSet<_>>().len()
     };
     subsets(&group.parameters, group.t)
         .into_iter()

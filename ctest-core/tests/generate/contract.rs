@@ -119,9 +119,10 @@ fn seeds_give_different_suites() {
 
 #[test]
 fn a_group_may_ask_for_all_combinations_of_more_parameters_than_the_strength_limit() {
-    let (model, mut options) = (unconstrained(&[2; 9]), Options::new(2));
-    let parameters = (1..8).collect();
-    options.strength.groups.push(Group { t: 7, parameters });
+    let sizes = [vec![2; 9], vec![1; 61]].concat();
+    let (model, mut options) = (unconstrained(&sizes), Options::new(2));
+    let parameters = (2..70).collect();
+    options.strength.groups.push(Group { t: 68, parameters });
     for strategy in Strategy::ALL {
         options.strategy = strategy;
         let rows = generate(&model, &options).unwrap();

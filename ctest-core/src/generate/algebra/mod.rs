@@ -66,7 +66,7 @@ pub(super) fn complete(
             return Ok(None);
         }
     }
-    match ipog::cover_first(columns, problem, &mut table, context) {
+    match ipog::cover_columns(0..columns, problem, &mut table, context) {
         Err(GenerateError::TooManyRows { .. }) => Ok(None),
         result => result.map(|()| Some(table)),
     }
