@@ -1,6 +1,7 @@
 //! Covering arrays under constraints.
 
 pub mod condition;
+pub mod design;
 mod excerpt;
 pub mod generate;
 pub mod label;
@@ -12,6 +13,7 @@ mod model;
 mod oracle;
 #[cfg(feature = "pict")]
 pub mod pict;
+pub mod protocol;
 mod random;
 pub mod sat;
 mod strength;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use crate::condition::{Condition, Node};
-use crate::limits;
+use crate::{label, limits};
 
 /// The index of one value for each parameter.
 pub type Row = Vec<usize>;
@@ -165,6 +165,22 @@ impl Model {
         &self.parameters[cell.parameter].values[cell.value].label
     }
 
+    /// Some cells in words, such as `style = Never, strict = true`.
+    pub fn spell(&self, cells: impl IntoIterator<Item = Cell>) -> String {
+        let spell = |cell: Cell| {
+            let name = &self.parameters[cell.parameter].name;
+            format!("{name} = {}", label::write(self.label(cell)))
+        };
+        cells.into_iter().map(spell).collect::<Vec<_>>().join(", ")
+    }
+
+    /// This model with more constraints, which don't count towards the limit.
+    pub(crate) fn restricted(&self, constraints: impl IntoIterator<Item = Constraint>) -> Self {
+        let mut model = self.clone();
+        model.constraints.extend(constraints);
+        model
+    }
+
     /// Whether `row` holds one value of each parameter and obeys every constraint.
     pub fn allows(&self, row: &[usize]) -> bool {
         row.len() == self.parameters.len()
@@ -183,6 +199,14 @@ impl Cell {
     pub fn of_row(row: &[usize]) -> impl Iterator<Item = Self> {
         let cells = row.iter().enumerate();
         cells.map(|(parameter, &value)| Self { parameter, value })
+    }
+
+    /// The cells of a row that are not open.
+    pub fn of_partial_row(row: &[Option<usize>]) -> Tuple {
+        let cell = |(parameter, value): (usize, &Option<usize>)| {
+            value.map(|value| Self { parameter, value })
+        };
+        row.iter().enumerate().filter_map(cell).collect()
     }
 }
 

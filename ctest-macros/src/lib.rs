@@ -1,1 +1,104 @@
-//! The `#[combinatorial]` attribute.
+//! Combinatorial testing: one ordinary test for each row of a covering array.
+//!
+//! Most faults need only two or three values together, so a few rows that hold every such
+//! combination find what the full product would. [`macro@combinatorial`] makes those rows while
+//! compiling. They run under `cargo test`; `cargo ctest` adds coverage figures and a gate.
+
+mod errors;
+mod expand;
+mod harness;
+mod limits;
+mod parse;
+mod plan;
+mod tokens;
+mod value_list;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use errors::Errors;
+use parse::{Function, Options};
+use plan::Configuration;
+
+/// Turns a function into a module of tests that hold every valid combination of `t` values.
+#[proc_macro_attribute]
+pub fn combinatorial(
+    options: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    expand_function(&options.into(), &item.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Ends a case whose precondition is false. The case neither fails nor earns coverage.
+///
+/// It works directly in the body of a [`macro@combinatorial`] test. Anywhere else, a closure in
+/// that body included, it is a compile error.
+///
+/// ```
+/// use ctest_macros::{assume, combinatorial};
+///
+/// #[combinatorial]
+/// fn opens(#[values("/dev/null", "/dev/zero")] path: &str, write: bool) {
+///     assume!(std::fs::exists(path).unwrap());
+///     std::fs::File::options().read(true).write(write).open(path).unwrap();
+/// }
+/// ```
+#[proc_macro]
+pub fn assume(condition: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand::assume(condition.into()).into()
+}
+
+/// Names lists of values or types, which tests use with `#[values_from(name)]`.
+///
+/// Paths in a list are resolved where it is used. If the dependency is renamed, start with
+/// `crate = its_name;`.
+///
+/// ```
+/// use ctest_macros::{combinatorial, value_list};
+///
+/// value_list! {
+///     pub(crate) sizes = [0, 1, page = 4096];
+/// }
+///
+/// #[combinatorial]
+/// fn reserves(#[values_from(sizes)] size: usize, #[values_from(sizes)] #[values(7)] more: usize) {
+///     assert!(Vec::<u8>::with_capacity(size + more).capacity() >= size);
+/// }
+/// ```
+#[proc_macro]
+pub fn value_list(lists: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    value_list::define(lists.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+fn expand_function(written_options: &TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
+    let mut errors = Errors::default();
+    let options = Options::parse(written_options.clone(), &mut errors);
+    let function = Function::parse(item.clone(), &options.shared_lists, &mut errors)?;
+    if let Some(path) = function.awaited_lists.first() {
+        return Ok(value_list::fetch(path, written_options, item));
+    }
+    let names = expand::Names::new(&function, item);
+    let refuse = |error: syn::Error, predicate: &TokenStream| {
+        let errors = error.into_iter().map(syn::Error::into_compile_error);
+        let stand_in = expand::stand_in(&function, &names, predicate);
+        quote!(#(#[cfg(#predicate)] #errors)* #stand_in)
+    };
+    let configurations = match errors
+        .stop_if_any()
+        .and_then(|()| Configuration::all(&function))
+    {
+        Ok(configurations) => configurations,
+        Err(error) => return Ok(refuse(error, &Configuration::default().predicate())),
+    };
+    let expand = |configuration: &Configuration| {
+        let predicate = &configuration.predicate();
+        plan::plan(&function, &options, configuration)
+            .and_then(|plan| expand::test(&function, &options, &plan, &names, predicate))
+            .unwrap_or_else(|error| refuse(error, predicate))
+    };
+    Ok(configurations.iter().map(expand).collect())
+}

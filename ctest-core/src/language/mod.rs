@@ -21,7 +21,7 @@ mod parse;
 use std::fmt;
 use std::ops::Range;
 
-use crate::{Cell, Constraint, Model};
+use crate::{Constraint, Model};
 use names::Names;
 
 /// Reads constraints on the parameters of `model`, separated by `;`, without adding them to it.
@@ -54,21 +54,23 @@ pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
     }
 }
 
-/// The cell that `parameter` and `value` name, where the value is named as in a constraint.
-/// The error lists the real names.
-pub fn cell(model: &Model, parameter: &str, value: &str) -> Result<Cell, String> {
+/// The index of the parameter with this name. The error lists the real names.
+pub fn parameter(model: &Model, name: &str) -> Result<usize, String> {
     let names = Names::new(model.parameters());
-    let Some(index) = names.parameter(parameter) else {
-        return Err(names.no_such_parameter(parameter));
-    };
-    let found = names.values(index, &lex::value_tokens(value).unwrap_or_default());
-    match found.first() {
-        Some(&value) => Ok(Cell {
-            parameter: index,
-            value,
-        }),
-        None => Err(names.no_such_value(index, value)),
-    }
+    names
+        .parameter(name)
+        .ok_or_else(|| names.no_such_parameter(name))
+}
+
+/// The index of the value that `text` names, as it would in a constraint. The error lists the
+/// real labels.
+pub fn value(model: &Model, parameter: usize, text: &str) -> Result<usize, String> {
+    let names = Names::new(model.parameters());
+    let found = names.values(parameter, &lex::value_tokens(text).unwrap_or_default());
+    found
+        .first()
+        .copied()
+        .ok_or_else(|| names.no_such_value(parameter, text))
 }
 
 impl Model {

@@ -83,10 +83,7 @@ impl<'a> Meter<'a> {
         let mut holders = Holders::new(self.model);
         let mut invalid_rows = Vec::new();
         for (index, row) in rows.iter().enumerate() {
-            let cell = |(parameter, value): (usize, &Option<usize>)| {
-                value.map(|value| Cell { parameter, value })
-            };
-            let cells: Tuple = row.iter().enumerate().filter_map(cell).collect();
+            let cells = Cell::of_partial_row(row);
             let valid = match row.iter().copied().collect::<Option<Row>>() {
                 Some(whole) => self.model.allows(&whole),
                 None => row.len() == self.model.parameters().len() && self.is_valid(&cells)?,

@@ -41,7 +41,7 @@ pub(crate) enum Completion {
     /// A row that holds the tuple and obeys the constraints.
     Row(Row),
     /// A part of the tuple that no valid row holds.
-    Conflict(Tuple),
+    Conflict(#[cfg_attr(not(feature = "measure"), expect(dead_code))] Tuple),
 }
 
 /// Completes tuples to rows under some constraints.
@@ -96,6 +96,44 @@ impl<S: Solver> Completer<S> {
     fn assumptions(&self, tuple: &[Cell]) -> Vec<Literal> {
         let literals = tuple.iter().map(|&cell| self.encoding.literal(cell));
         literals.flatten().collect()
+    }
+}
+
+/// Answers questions about the valid rows of one model.
+pub struct Checker(Completer<Batsat>);
+
+impl Checker {
+    /// A checker under all of the model's constraints.
+    pub fn new(model: &Model) -> Self {
+        Self(Completer::new(model, model.constraints()))
+    }
+
+    /// Whether some valid row holds `tuple`.
+    pub fn allows(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
+        Ok(matches!(self.0.complete(tuple)?, Completion::Row(_)))
+    }
+
+    /// Of the valid rows that hold `tuple`, the one with the earliest values.
+    pub fn first_row(&mut self, tuple: &[Cell]) -> Result<Option<Row>, TooHard> {
+        let Completion::Row(mut row) = self.0.complete(tuple)? else {
+            return Ok(None);
+        };
+        let mut settled = tuple.to_vec();
+        for parameter in 0..row.len() {
+            if tuple.iter().any(|cell| cell.parameter == parameter) {
+                continue;
+            }
+            for value in 0..row[parameter] {
+                let cells = [&settled[..], &[Cell { parameter, value }]].concat();
+                if let Completion::Row(earlier) = self.0.complete(&cells)? {
+                    row = earlier;
+                    break;
+                }
+            }
+            let value = row[parameter];
+            settled.push(Cell { parameter, value });
+        }
+        Ok(Some(row))
     }
 }
 

@@ -1,0 +1,253 @@
+//! What a compiled test says of itself: lines of tab-separated fields, each led by a keyword.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::design::{Design, KnownFailure};
+use crate::generate::{Effort, Options};
+use crate::{Cell, Group, Model, Parameter, PartialRow, Row, Value, label, language};
+
+/// One annotated function, as it was compiled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Description {
+    /// The function's name.
+    pub name: String,
+    /// What it asks for.
+    pub design: Design,
+    /// Its rows, one for each case.
+    pub rows: Vec<Row>,
+    /// The `rows` option as written.
+    pub rows_file: Option<String>,
+    /// It has `#[ignore]`.
+    pub ignored: bool,
+    /// It has `#[should_panic]`.
+    pub should_panic: bool,
+    /// Its cases must run one at a time.
+    pub serial: bool,
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Design { model, options, .. } = &self.design;
+        let field = label::write;
+        writeln!(f, "name\t{}", field(&self.name))?;
+        for parameter in model.parameters() {
+            write!(f, "parameter\t{}", field(&parameter.name))?;
+            for value in &parameter.values {
+                write!(f, "\t{}\t{}", field(&value.label), field(&value.source))?;
+            }
+            writeln!(f)?;
+        }
+        for cell in &self.design.absent {
+            write_numbers(f, "absent", [cell.parameter, cell.value])?;
+        }
+        for constraint in model.constraints() {
+            writeln!(f, "constraint\t{}", field(&constraint.text))?;
+        }
+        for known in &self.design.known_failures {
+            writeln!(
+                f,
+                "known_failure\t{}\t{}",
+                field(&known.when.text),
+                field(&known.reason)
+            )?;
+        }
+        writeln!(f, "t\t{}\nseed\t{}", options.strength.t, options.seed)?;
+        writeln!(f, "strategy\t{}", options.strategy)?;
+        for group in &options.strength.groups {
+            write_numbers(
+                f,
+                "group",
+                [group.t].into_iter().chain(group.parameters.clone()),
+            )?;
+        }
+        for given in &options.given {
+            let cells = Cell::of_partial_row(given).into_iter();
+            write_numbers(
+                f,
+                "include",
+                cells.flat_map(|cell| [cell.parameter, cell.value]),
+            )?;
+        }
+        if let Some(path) = &self.rows_file {
+            writeln!(f, "rows_file\t{}", field(path))?;
+        }
+        let flags = [
+            ("fast", options.effort == Effort::Fast),
+            ("ignored", self.ignored),
+            ("should_panic", self.should_panic),
+            ("serial", self.serial),
+        ];
+        for (flag, _) in flags.iter().filter(|(_, set)| *set) {
+            writeln!(f, "{flag}")?;
+        }
+        self.rows
+            .iter()
+            .try_for_each(|row| write_numbers(f, "row", row.iter().copied()))
+    }
+}
+
+fn write_numbers(
+    f: &mut fmt::Formatter<'_>,
+    keyword: &str,
+    numbers: impl IntoIterator<Item = usize>,
+) -> fmt::Result {
+    f.write_str(keyword)?;
+    numbers
+        .into_iter()
+        .try_for_each(|number| write!(f, "\t{number}"))?;
+    writeln!(f)
+}
+
+/// The text is not a description that this version wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnreadableDescription;
+
+impl fmt::Display for UnreadableDescription {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the description of the test can't be read")
+    }
+}
+
+impl std::error::Error for UnreadableDescription {}
+
+impl FromStr for Description {
+    type Err = UnreadableDescription;
+
+    fn from_str(text: &str) -> Result<Self, UnreadableDescription> {
+        read(text).ok_or(UnreadableDescription)
+    }
+}
+
+fn read(text: &str) -> Option<Description> {
+    let fields = |line: &str| {
+        line.split('\t')
+            .map(|f| label::read(f).into_owned())
+            .collect()
+    };
+    let lines: Vec<Vec<String>> = text.lines().map(fields).collect();
+    let all = |keyword: &'static str| {
+        lines
+            .iter()
+            .filter(move |line| line[0] == keyword)
+            .map(|line| &line[1..])
+    };
+    let first = |keyword| all(keyword).next()?.first();
+    let flag = |keyword| all(keyword).next().is_some();
+    let numbers = |keyword| {
+        let parse = |line: &[String]| line.iter().map(|number| number.parse().ok()).collect();
+        all(keyword).map(parse).collect::<Option<Vec<Vec<usize>>>>()
+    };
+
+    let parameter = |line: &[String]| {
+        let (name, values) = line.split_first()?;
+        let value = |[label, source]: &[String; 2]| Value {
+            label: label.clone(),
+            source: source.clone(),
+        };
+        Some(Parameter::new(name, values.as_chunks().0.iter().map(value)))
+    };
+    let mut model = Model::new(all("parameter").map(parameter).collect::<Option<_>>()?).ok()?;
+    let constraints: Vec<String> = all("constraint").map(<[String]>::concat).collect();
+    model.constrain(&constraints.join(";")).ok()?;
+    let known_failure = |line: &[String]| {
+        Some(KnownFailure {
+            when: language::parse(&model, line.first()?).ok()?.pop()?,
+            reason: line.get(1)?.clone(),
+        })
+    };
+
+    let sizes = model.sizes();
+    let cell = |&[parameter, value]: &[usize; 2]| {
+        (value < *sizes.get(parameter)?).then_some(Cell { parameter, value })
+    };
+    let mut options = Options::new(first("t")?.parse::<usize>().ok()?);
+    options.seed = first("seed")?.parse().ok()?;
+    options.strategy = first("strategy")?.parse().ok()?;
+    options.effort = if flag("fast") {
+        Effort::Fast
+    } else {
+        Effort::Default
+    };
+    for line in numbers("group")? {
+        let (&t, parameters) = line.split_first()?;
+        let parameters = parameters.to_vec();
+        options.strength.groups.push(Group { t, parameters });
+    }
+    for line in numbers("include")? {
+        let mut row: PartialRow = vec![None; sizes.len()];
+        for pair in line.as_chunks().0 {
+            let cell = cell(pair)?;
+            row[cell.parameter] = Some(cell.value);
+        }
+        options.given.push(row);
+    }
+    let absent = numbers("absent")?.concat();
+    Some(Description {
+        name: first("name")?.clone(),
+        rows: numbers("row").filter(|rows| rows.iter().all(|row| model.allows(row)))?,
+        design: Design {
+            absent: absent
+                .as_chunks()
+                .0
+                .iter()
+                .map(cell)
+                .collect::<Option<_>>()?,
+            known_failures: all("known_failure")
+                .map(known_failure)
+                .collect::<Option<_>>()?,
+            model,
+            options,
+        },
+        rows_file: first("rows_file").cloned(),
+        ignored: flag("ignored"),
+        should_panic: flag("should_panic"),
+        serial: flag("serial"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_description_reads_back_whatever_its_text_holds() {
+        let odd = Value {
+            label: "a\tb\n".into(),
+            source: "\"a\\tb\\n\"".into(),
+        };
+        let text = Parameter::new("text", [odd, "".into(), "\"".into()]);
+        let mut model = Model::new(vec![text, Parameter::new("on", ["false", "true"])]).unwrap();
+        model
+            .constrain("on // why\n => text != \"\"; text != \"\\\"\" || on")
+            .unwrap();
+        let mut options = Options::new(1);
+        (options.seed, options.effort) = (u64::MAX, Effort::Fast);
+        options.given = vec![vec![None, Some(1)]];
+        options.strength.groups = vec![Group {
+            t: 2,
+            parameters: vec![1, 0],
+        }];
+        let description = Description {
+            name: "é".into(),
+            design: Design {
+                known_failures: vec![KnownFailure {
+                    when: language::parse(&model, "!on").unwrap().remove(0),
+                    reason: String::new(),
+                }],
+                absent: vec![Cell {
+                    parameter: 0,
+                    value: 2,
+                }],
+                model,
+                options,
+            },
+            rows: vec![vec![0, 1], vec![1, 0]],
+            rows_file: Some(" rows.tsv".into()),
+            ignored: true,
+            should_panic: false,
+            serial: true,
+        };
+        assert_eq!(description.to_string().parse(), Ok(description));
+    }
+}

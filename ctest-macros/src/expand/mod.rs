@@ -1,0 +1,129 @@
+//! Writes the test: one function that builds any row's values and calls the body, and beside it a
+//! module with a one-line `#[test]` for each row.
+//!
+//! The user's tokens stay in the module where they were written, so their paths keep their meaning.
+
+mod body;
+mod cases;
+mod dispatch;
+mod types;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+
+use crate::parse::{Function, Options};
+use crate::plan::Plan;
+use crate::tokens;
+pub(crate) use body::assume;
+
+/// The names of the generated items and variables.
+pub(crate) struct Names {
+    module: Ident,
+    dispatcher: Ident,
+    body: Ident,
+    cells: Ident,
+    row: Ident,
+    stage: Ident,
+}
+
+impl Names {
+    /// `item` is the whole function as it was written.
+    pub(crate) fn new(function: &Function, item: &TokenStream) -> Self {
+        let own = &function.signature.ident;
+        let name = own.to_string();
+        // Our module and function would hide whatever else the function means by its name.
+        let used_before = |next: &dyn Fn(&[proc_macro2::TokenTree]) -> bool| {
+            tokens::any(item, &|trees, at| {
+                let before = |back| at.checked_sub(back).map(|at: usize| &trees[at]);
+                let qualified = tokens::is_punct(before(1), '.')
+                    || tokens::is_punct(before(1), ':') && tokens::is_punct(before(2), ':')
+                    || tokens::is_word(before(1), "fn");
+                tokens::is_word(trees.get(at), &name) && !qualified && next(&trees[at + 1..])
+            })
+        };
+        let starts_path = |after: &[_]| (0..2).all(|n| tokens::is_punct(after.get(n), ':'));
+        let used = used_before(&|_| true);
+        let other = format_ident!("{}_", own.unraw(), span = own.span());
+        let mut module = if used && used_before(&starts_path) {
+            other.clone()
+        } else {
+            own.clone()
+        };
+        module.set_span(Span::call_site().located_at(own.span()));
+        let variable = |name| Ident::new(name, Span::mixed_site());
+        Self {
+            module,
+            dispatcher: format_ident!("__ctest_{}", own.unraw(), span = Span::call_site()),
+            body: if used { other } else { own.clone() },
+            cells: variable("__cells"),
+            row: variable("__row"),
+            stage: variable("__stage"),
+        }
+    }
+}
+
+/// The items of one configuration, each under `predicate`.
+pub(crate) fn test(
+    function: &Function,
+    options: &Options,
+    plan: &Plan,
+    names: &Names,
+    predicate: &TokenStream,
+) -> syn::Result<TokenStream> {
+    let Names {
+        module,
+        dispatcher,
+        cells,
+        row,
+        stage,
+        ..
+    } = names;
+    let dispatch = dispatch::statements(function, plan, names)?;
+    let body = body::function(function, names);
+    let (lints, wrappers) = (&function.attributes.lints, &function.attributes.wrappers);
+    let statements = &dispatch.statements;
+    let mut inside = quote!(#body #statements);
+    if !wrappers.is_empty() {
+        let (name, asyncness) = (&names.body, &function.signature.asyncness);
+        // A wrapper adds `#[test]`, which makes no test of a function inside another.
+        inside = quote! {
+            #[allow(unnameable_test_items)]
+            {
+                #(#wrappers)*
+                #asyncness fn #name() {
+                    let (_, #cells, #row, #stage) = self::#module::take_over();
+                    let (#cells, #row, #stage) = (&*#cells, &*#row, &#stage);
+                    #inside
+                }
+                self::#module::hand_over(#cells, #row, #stage, #name);
+            }
+        };
+    }
+    let turn = options
+        .serial
+        .then(|| quote!(let _turn = self::#module::SERIAL.lock();));
+    let cases = cases::items(function, options, plan, names, dispatch.converts_text);
+    Ok(quote! {
+        #[cfg(all(test, #predicate))]
+        #(#lints)*
+        fn #dispatcher(#cells: &[u128], #row: &str, #stage: &self::#module::Stage) {
+            #turn
+            #inside
+        }
+        #[cfg(all(test, #predicate))]
+        mod #module { #cases }
+    })
+}
+
+/// The body alone, to stand beside an error so that an editor still checks and completes it.
+pub(crate) fn stand_in(function: &Function, names: &Names, predicate: &TokenStream) -> TokenStream {
+    let (dispatcher, lints) = (&names.dispatcher, &function.attributes.lints);
+    let body = body::function(function, names);
+    quote! {
+        #[cfg(all(test, #predicate))]
+        #[allow(dead_code)]
+        #(#lints)*
+        fn #dispatcher() { #body }
+    }
+}

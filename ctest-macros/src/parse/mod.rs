@@ -1,0 +1,13 @@
+//! Reads the attribute and the function under it.
+
+mod attributes;
+mod function;
+mod input;
+mod options;
+mod value;
+
+pub(crate) use attributes::Attributes;
+pub(crate) use function::Function;
+pub(crate) use input::{Input, Slot, Source};
+pub(crate) use options::{Options, SharedList};
+pub(crate) use value::{Kind, Value, path_segments};

@@ -1,0 +1,237 @@
+//! From what was written to the rows of the test, for one set of `#[cfg]` outcomes.
+
+mod check;
+mod configuration;
+mod labels;
+mod rows_file;
+
+use ctest_core::design::{Design, KnownFailure};
+use ctest_core::generate::{self, GenerateError};
+use ctest_core::protocol::Description;
+use ctest_core::{
+    Cell, Constraint, Group, Model, ModelError, Parameter, ParameterFault, PartialRow, language,
+};
+use proc_macro2::{Span, TokenStream};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Error, LitStr};
+
+use crate::errors::Errors;
+use crate::parse::{Function, Input, Options, Source, Value};
+use crate::{limits, tokens};
+pub(crate) use configuration::Configuration;
+
+pub(crate) struct Plan<'a> {
+    pub(crate) description: Description,
+    /// The inputs that this configuration has.
+    pub(crate) inputs: Vec<Planned<'a>>,
+    /// Items that make cargo rebuild when the `rows` file changes.
+    pub(crate) tracking: TokenStream,
+}
+
+pub(crate) struct Planned<'a> {
+    pub(crate) input: &'a Input,
+    /// Its place in the model, if it is a parameter of it.
+    pub(crate) parameter: Option<usize>,
+    /// The values that this configuration has. A parameter's come first in the model.
+    pub(crate) values: Vec<&'a Value>,
+}
+
+pub(crate) fn plan<'a>(
+    function: &'a Function,
+    options: &Options,
+    configuration: &Configuration,
+) -> syn::Result<Plan<'a>> {
+    let name = &function.signature.ident;
+    let (inputs, mut model, absent) = model(function, configuration)?;
+    let errors = &mut Errors::default();
+    let mut constraint_spans = Vec::new();
+    for text in &options.constraints {
+        for constraint in constraints(&model, text, errors) {
+            model
+                .add_constraint(constraint)
+                .map_err(|error| Error::new(text.span(), error))?;
+            constraint_spans.push(text.span());
+        }
+    }
+    let design = Design {
+        options: generator_options(&model, options, errors),
+        known_failures: known_failures(&model, options, errors),
+        model,
+        absent,
+    };
+    errors.stop_if_any()?;
+    check::design(&design, options, &constraint_spans)?;
+
+    let (stored, tracking) = match &options.rows {
+        Some(path) => rows_file::read(path, &design.model)?,
+        None => Default::default(),
+    };
+    let rows = design.rows(&stored, generate::generate).map_err(|error| {
+        let span = match (&error, options.t) {
+            (GenerateError::TooHard, _) | (_, None) => name.span(),
+            (_, Some((_, span))) => span,
+        };
+        Error::new(span, error)
+    })?;
+    let attributes = &function.attributes;
+    let description = Description {
+        name: name.unraw().to_string(),
+        design,
+        rows,
+        rows_file: options.rows.as_ref().map(LitStr::value),
+        ignored: attributes.ignore.is_some(),
+        should_panic: attributes.should_panic.is_some(),
+        serial: options.serial || attributes.serial,
+    };
+    Ok(Plan {
+        description,
+        inputs,
+        tracking,
+    })
+}
+
+/// The inputs, their model without constraints, and the values that `#[cfg]` takes out of it.
+fn model<'a>(
+    function: &'a Function,
+    configuration: &Configuration,
+) -> syn::Result<(Vec<Planned<'a>>, Model, Vec<Cell>)> {
+    let (mut inputs, mut parameters, mut absent) = (Vec::new(), Vec::new(), Vec::new());
+    for input in function
+        .inputs
+        .iter()
+        .filter(|i| configuration.has(&i.conditions))
+    {
+        let labelled = input.values().iter().zip(labels::of(input.values()));
+        let (present, missing): (Vec<_>, Vec<_>) =
+            labelled.partition(|(value, _)| configuration.has(&value.conditions));
+        let is_parameter = matches!(input.source, Source::Values { .. });
+        inputs.push(Planned {
+            input,
+            parameter: is_parameter.then_some(parameters.len()),
+            values: present.iter().map(|&(value, _)| value).collect(),
+        });
+        if !is_parameter {
+            continue;
+        }
+        let convert = |(value, label): (&Value, String)| ctest_core::Value {
+            label,
+            source: value.text.clone(),
+        };
+        let mut parameter = Parameter::new(&input.name, present.into_iter().map(convert));
+        for value in missing.into_iter().map(convert) {
+            if !parameter.values.is_empty() && parameter.value_labelled(&value.label).is_none() {
+                absent.push(Cell {
+                    parameter: parameters.len(),
+                    value: parameter.values.len(),
+                });
+                parameter.values.push(value);
+            }
+        }
+        parameters.push(parameter);
+    }
+    match Model::new(parameters) {
+        Ok(model) => Ok((inputs, model, absent)),
+        Err(error) => Err(place(&error, &inputs, function.signature.ident.span())),
+    }
+}
+
+fn place(error: &ModelError, inputs: &[Planned], function: Span) -> Error {
+    let advised = |advice| format!("{error}: {advice}");
+    let ModelError::Parameter { index, fault, .. } = error else {
+        return match error {
+            ModelError::NoParameters => Error::new(
+                function,
+                advised("add one with `#[values(..)]`, or use `#[test]`"),
+            ),
+            _ => Error::new(function, advised("split the test")),
+        };
+    };
+    let planned = inputs
+        .iter()
+        .find(|planned| planned.parameter == Some(*index));
+    match (planned, fault) {
+        (Some(planned), ParameterFault::DuplicateLabel { value, .. }) => Error::new_spanned(
+            &planned.values[*value].tokens,
+            advised("remove one, or name it as in `other = ..`"),
+        ),
+        _ => Error::new(
+            planned.map_or(function, |planned| planned.input.span),
+            error,
+        ),
+    }
+}
+
+fn constraints(model: &Model, text: &LitStr, errors: &mut Errors) -> Vec<Constraint> {
+    language::parse(model, &text.value()).unwrap_or_else(|error| {
+        for mistake in &error.mistakes {
+            errors.add(text.span(), mistake.render(&error.source));
+        }
+        Vec::new()
+    })
+}
+
+fn known_failures(model: &Model, options: &Options, errors: &mut Errors) -> Vec<KnownFailure> {
+    let mut known_failures = Vec::new();
+    for known in &options.known_failures {
+        let mut conditions = constraints(model, &known.when, errors);
+        if conditions.len() > 1 || known.when.value().trim_matches([' ', ';']).is_empty() {
+            errors.add(
+                known.when.span(),
+                "`when` takes one condition: join its parts with `&&`",
+            );
+        }
+        known_failures.extend(conditions.pop().map(|when| KnownFailure {
+            when,
+            reason: known.reason.clone(),
+        }));
+    }
+    known_failures
+}
+
+fn generator_options(model: &Model, options: &Options, errors: &mut Errors) -> generate::Options {
+    let t = options.t.map_or(2, |(t, _)| t);
+    let mut result = generate::Options::new(t);
+    result.strategy = options.strategy.unwrap_or_default();
+    result.effort = options.effort.unwrap_or_default();
+    result.seed = options.seed.unwrap_or_default();
+    (result.max_rows, result.max_tuples) = (limits::CASES, limits::TUPLES);
+    let parameter = |name: &syn::Ident| {
+        language::parameter(model, &name.to_string()).map_err(|e| Error::new(name.span(), e))
+    };
+    for group in &options.groups {
+        let (t, count) = (group.t, group.parameters.len());
+        if t == 0 || t > count {
+            errors.add(
+                group.span,
+                format!("the strength of {count} parameters can't be {t}"),
+            );
+        }
+        let parameters = group
+            .parameters
+            .iter()
+            .filter_map(|name| errors.keep(parameter(name)));
+        let parameters = parameters.collect();
+        result.strength.groups.push(Group { t, parameters });
+    }
+    for include in &options.includes {
+        let mut row: PartialRow = vec![None; model.parameters().len()];
+        for (name, value) in &include.cells {
+            let Some(index) = errors.keep(parameter(name)) else {
+                continue;
+            };
+            match language::value(model, index, &tokens::print(value.clone())) {
+                Ok(_) if row[index].is_some() => {
+                    errors.add(
+                        name.span(),
+                        "a row has one value of each parameter: use two `include`s",
+                    );
+                }
+                Ok(found) => row[index] = Some(found),
+                Err(message) => errors.add(value.span(), message),
+            }
+        }
+        result.given.push(row);
+    }
+    result
+}

@@ -1,0 +1,62 @@
+//! The rows that `rows = "file.tsv"` starts from.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::{env, fs};
+
+use ctest_core::protocol::NEW_ROWS_FILES_VARIABLE;
+use ctest_core::suite_file::{self, Aliases, Cause};
+use ctest_core::{Model, PartialRow};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Error, LitStr};
+
+/// The rows whose labels the model still has, and an item that makes cargo watch the file.
+pub(super) fn read(written: &LitStr, model: &Model) -> syn::Result<(Vec<PartialRow>, TokenStream)> {
+    let name = written.value();
+    let fail = |message: String| Error::new(written.span(), message);
+    let path = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(&name);
+    let text = match fs::read_to_string(&path) {
+        Ok(text) => text,
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            // Cargo can't watch a missing file, but it rebuilds once the variable is gone.
+            let watch = quote!(
+                const _: Option<&str> = std::option_env!(#NEW_ROWS_FILES_VARIABLE);
+            );
+            return match env::var_os(NEW_ROWS_FILES_VARIABLE) {
+                Some(_) => Ok((Vec::new(), watch)),
+                None => Err(fail(format!(
+                    "the package has no file `{name}`: run `cargo ctest optimize` to write it"
+                ))),
+            };
+        }
+        Err(error) => return Err(fail(format!("can't read `{name}`: {error}"))),
+    };
+    let suite = suite_file::read(&text, model, &Aliases::new());
+    let mut rows = Vec::new();
+    for row in suite.map_err(|error| fail(format!("{name}:{error}")))?.rows {
+        // A label that is gone only makes its row stale. Anything else is a damaged file.
+        match row
+            .unread
+            .iter()
+            .find(|cell| !matches!(cell.cause, Cause::UnknownValue(_)))
+        {
+            Some(cell) => {
+                return Err(fail(format!(
+                    "{name}:{}: {}",
+                    row.line,
+                    cell.describe(model)
+                )));
+            }
+            None if row.unread.is_empty() => rows.push(row.cells),
+            None => {}
+        }
+    }
+    let path = path.to_string_lossy();
+    Ok((
+        rows,
+        quote!(
+            const _: &[u8] = std::include_bytes!(#path);
+        ),
+    ))
+}

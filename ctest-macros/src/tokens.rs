@@ -1,0 +1,119 @@
+//! Questions about tokens that need no syntax tree.
+
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+
+/// Whether `test` holds of the tokens from some place on, in `tokens` or any group inside them.
+pub(crate) fn any(tokens: &TokenStream, test: &dyn Fn(&[TokenTree], usize) -> bool) -> bool {
+    let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    trees.iter().enumerate().any(|(at, tree)| {
+        test(&trees, at) || matches!(tree, TokenTree::Group(group) if any(&group.stream(), test))
+    })
+}
+
+pub(crate) fn is_punct(tree: Option<&TokenTree>, char: char) -> bool {
+    matches!(tree, Some(TokenTree::Punct(punct)) if punct.as_char() == char)
+}
+
+pub(crate) fn is_word(tree: Option<&TokenTree>, word: &str) -> bool {
+    matches!(tree, Some(TokenTree::Ident(ident)) if ident == word)
+}
+
+/// Whether `text` holds `name` as a whole word. Strings count, since a format string can use it.
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    let in_word = |c: char| c == '_' || c.is_alphanumeric();
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
+    })
+}
+
+/// `tokens` with `edit` applied to each level of them.
+pub(crate) fn edit(tokens: TokenStream, edit: fn(&mut Vec<TokenTree>)) -> TokenStream {
+    let descend = |tree| match tree {
+        TokenTree::Group(group) => regroup(&group, self::edit(group.stream(), edit)).into(),
+        other => other,
+    };
+    let mut trees = tokens.into_iter().map(descend).collect();
+    edit(&mut trees);
+    trees.into_iter().collect()
+}
+
+/// A group like `group`, with other tokens inside.
+pub(crate) fn regroup(group: &Group, inside: TokenStream) -> Group {
+    let mut new = Group::new(group.delimiter(), inside);
+    new.set_span(group.span());
+    new
+}
+
+/// The tokens as text. Unlike their `Display`, this is the same under every compiler and however
+/// they were spaced, which labels need.
+pub(crate) fn print(tokens: TokenStream) -> String {
+    let mut text = String::new();
+    let mut operator = String::new();
+    let ends_operand = |c: char| c.is_alphanumeric() || "_\"')]}".contains(c);
+    for tree in tokens {
+        let word = match &tree {
+            TokenTree::Punct(punct) => {
+                operator.push(punct.as_char());
+                if punct.spacing() == Spacing::Joint && starts_long_operator(&operator) {
+                    continue;
+                }
+                let operator = std::mem::take(&mut operator);
+                let binary = operator.ends_with('=') && operator != "..="
+                    || matches!(
+                        &operator[..],
+                        "+" | "-" | "*" | "/" | "%" | "^" | "&&" | "||"
+                    );
+                text += &match &operator[..] {
+                    "," | ";" | ":" => format!("{operator} "),
+                    _ if binary && text.ends_with(ends_operand) => format!(" {operator} "),
+                    _ => operator,
+                };
+                continue;
+            }
+            TokenTree::Group(group) => {
+                let inside = print(group.stream());
+                match group.delimiter() {
+                    Delimiter::Parenthesis => format!("({inside})"),
+                    Delimiter::Bracket => format!("[{inside}]"),
+                    Delimiter::Brace if text.is_empty() => format!("{{ {inside} }}"),
+                    Delimiter::Brace => format!(" {{ {inside} }}"),
+                    Delimiter::None => inside,
+                }
+            }
+            word => word.to_string(),
+        };
+        text += &std::mem::take(&mut operator);
+        let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '"';
+        if text.ends_with(in_word) && word.starts_with(in_word) {
+            text.push(' ');
+        }
+        text += &word;
+    }
+    // rustfmt adds and removes trailing commas, which must not change a label.
+    match text.strip_suffix(", ") {
+        Some(items) if items.contains(", ") => items.to_owned(),
+        _ => (text + &operator).trim_end().to_owned(),
+    }
+}
+
+fn starts_long_operator(start: &str) -> bool {
+    matches!(start, ":" | "." | ".." | "=" | "!" | "&" | "|" | "<" | ">")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tokens_print_as_people_write_them_however_they_were_spaced() {
+        for (spaced, printed) in [
+            ("Some ( - 1 )", "Some(-1)"),
+            ("Duration :: from_secs(2*3)", "Duration::from_secs(2 * 3)"),
+            ("Vec::< Vec<u8> >::new()", "Vec::<Vec<u8>>::new()"),
+            ("& mut [1 ,2, ]", "&mut[1, 2]"),
+            ("Point{x:1,y:-2}", "Point { x: 1, y: -2 }"),
+            ("(0 ..= 9,)", "(0..=9,)"),
+            ("1 as u8", "1 as u8"),
+        ] {
+            assert_eq!(super::print(spaced.parse().unwrap()), printed);
+        }
+    }
+}
