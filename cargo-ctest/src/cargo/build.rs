@@ -1,0 +1,165 @@
+//! Builds the test binaries.
+
+use std::io::BufReader;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Artifact, Message, Metadata};
+
+use super::Selection;
+use super::launch::{Launch, StandIn};
+use crate::exit::Exit;
+
+/// A `cargo test` that is ready to build.
+pub struct Build {
+    pub metadata: Metadata,
+    /// May be given more flags and variables. The tests won't see those variables.
+    pub cargo: Command,
+    stand_in: StandIn,
+}
+
+/// What a build made.
+pub struct Built {
+    /// The test binaries that use libtest, in cargo's order.
+    pub binaries: Vec<Binary>,
+}
+
+/// One test binary.
+pub struct Binary {
+    /// The name of its package.
+    pub package: String,
+    pub artifact: Artifact,
+    launch: Launch,
+}
+
+impl Build {
+    pub fn new(selection: &Selection) -> Result<Self> {
+        let metadata = selection.metadata()?;
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo
+            .args(["test", "--message-format=json-render-diagnostics"])
+            .args(selection.flags());
+        match anstream::ColorChoice::global() {
+            anstream::ColorChoice::Always => cargo.arg("--color=always"),
+            anstream::ColorChoice::Never => cargo.arg("--color=never"),
+            _ => &mut cargo,
+        };
+        let stand_in = StandIn::install(&mut cargo, &selection.target)?;
+        Ok(Self {
+            metadata,
+            cargo,
+            stand_in,
+        })
+    }
+
+    /// Builds in the user's own target folder.
+    pub fn run(&mut self) -> Result<Built> {
+        self.run_in(self.metadata.target_directory.clone().as_std_path())
+    }
+
+    /// Builds in `target_dir`. Cargo's own messages go to the user.
+    pub fn run_in(&mut self, target_dir: &Path) -> Result<Built> {
+        // Should the user's `--config` put another runner before ours, libtest still runs nothing.
+        self.cargo
+            .arg("--target-dir")
+            .arg(target_dir)
+            .args(["--", "--list"]);
+        let mut child = self
+            .cargo
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("can't start cargo")?;
+        let output = BufReader::new(child.stdout.take().context("cargo has no output")?);
+        let (mut artifacts, mut launches, mut compiled) = (Vec::new(), Vec::new(), false);
+        for message in Message::parse_stream(output) {
+            match message? {
+                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::BuildFinished(_) => compiled = true,
+                Message::TextLine(line) => launches.extend(self.stand_in.read(&line, &self.cargo)),
+                _ => {}
+            }
+        }
+        match (child.wait()?.success(), compiled) {
+            (true, _) => {}
+            (false, true) => return Err(Exit::BuildFailed.error("the build failed")),
+            (false, false) => return Err(Exit::BadInput.error("cargo could not start the build")),
+        }
+        let is_test = |artifact: &&Artifact| artifact.profile.test && artifact.executable.is_some();
+        anyhow::ensure!(
+            launches.len() >= artifacts.iter().filter(is_test).count(),
+            "a target runner in `--config` is not supported: set it in a file or the environment"
+        );
+        let mut binaries = Vec::new();
+        for launch in launches {
+            let made_it =
+                |a: &&Artifact| a.executable.as_ref().is_some_and(|e| *e == launch.binary);
+            let artifact = artifacts
+                .iter()
+                .find(made_it)
+                .context("cargo ran an unknown binary")?;
+            let mut packages = self.metadata.packages.iter();
+            let package = packages.find(|package| package.id == artifact.package_id);
+            let binary = Binary {
+                package: package
+                    .context("a test is outside the workspace")?
+                    .name
+                    .to_string(),
+                artifact: artifact.clone(),
+                launch,
+            };
+            if binary.uses_libtest()? {
+                binaries.push(binary);
+            }
+        }
+        Ok(Built { binaries })
+    }
+}
+
+impl Binary {
+    /// A command that starts it as cargo would, with no arguments yet.
+    pub fn command(&self) -> Command {
+        self.launch.command()
+    }
+
+    /// The folder of its package.
+    pub fn package_folder(&self) -> &Path {
+        let manifest = self.artifact.manifest_path.as_std_path();
+        manifest.parent().unwrap_or(manifest)
+    }
+
+    /// The kind of its target, as cargo's flags and manifests spell it.
+    pub fn kind(&self) -> &'static str {
+        let target = &self.artifact.target;
+        let kinds = [
+            (target.is_bin(), "bin"),
+            (target.is_test(), "test"),
+            (target.is_example(), "example"),
+            (target.is_bench(), "bench"),
+        ];
+        kinds
+            .iter()
+            .find(|kind| kind.0)
+            .map_or("lib", |kind| kind.1)
+    }
+
+    /// A binary with `harness = false` may run its tests whatever it is asked, so it is never
+    /// started. Only the manifest tells which those are.
+    fn uses_libtest(&self) -> Result<bool> {
+        let path = &self.artifact.manifest_path;
+        let manifest: toml::Table = fs::read_to_string(path)?
+            .parse()
+            .with_context(|| path.clone())?;
+        let is_this = |entry: &&toml::Value| {
+            entry.get("name").and_then(toml::Value::as_str) == Some(&self.artifact.target.name)
+        };
+        let entry = match manifest.get(self.kind()) {
+            Some(toml::Value::Array(entries)) => entries.iter().find(is_this),
+            lib => lib,
+        };
+        Ok(entry
+            .and_then(|entry| entry.get("harness")?.as_bool())
+            .unwrap_or(true))
+    }
+}

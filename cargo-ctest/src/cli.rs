@@ -1,0 +1,65 @@
+//! The command line.
+
+use std::time::Duration;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::commands::{list, optimize, run};
+
+/// Runs #[combinatorial] tests, reports what they cover, and gates on it.
+#[derive(Parser)]
+#[command(name = "cargo-ctest", bin_name = "cargo ctest", version)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(after_help = EXIT_CODES)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: run::Arguments,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR")]
+    #[arg(hide_env_values = true, help_heading = "Options")]
+    color: Option<ColorChoice>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show each test's model and rows, without running any
+    List(list::Arguments),
+    /// Search for fewer rows, and write them to each test's `rows` file
+    Optimize(optimize::Arguments),
+}
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  all passed, gates met       4  the build failed
+  1  a case failed               5  no combinatorial case ran
+  2  bad usage or input file     6  code coverage was needed and could not be measured
+  3  a gate was not met";
+
+/// Reads the arguments, or ends the process with help or a usage error.
+pub fn parse() -> Arguments {
+    // Cargo passes the subcommand's own name first.
+    let words = std::env::args_os().enumerate();
+    let words = words.filter(|(place, word)| *place != 1 || word != "ctest");
+    let arguments = Arguments::parse_from(words.map(|(_, word)| word));
+    match arguments.color {
+        Some(ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
+        Some(ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
+        _ => {}
+    }
+    arguments
+}
+
+/// A time such as `30s`, `2m` or `500ms`. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|number| Duration::try_from_secs_f64(number).ok());
+    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "expected a time above zero, such as `30s`, `2m` or `500ms`".to_owned())
+}

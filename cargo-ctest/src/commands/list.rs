@@ -1,0 +1,92 @@
+//! `cargo ctest list`: each test's model and rows.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use ctest_core::{Cell, label};
+
+use crate::cargo::{Build, Selection};
+use crate::execute::{self, Filter, Test};
+use crate::exit::Exit;
+use crate::terminal::{self, BOLD, CAUTION, PLAIN, Table, counted};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let built = Build::new(&arguments.selection)?.run()?;
+    let tests = execute::discover(&built.binaries)?;
+    let tests = super::matching(&tests, &arguments.filter)?;
+    let blocks = tests.iter().map(|test| describe(test, &arguments.filter));
+    terminal::print(&blocks.collect::<Result<Vec<_>>>()?.join("\n"))?;
+    Ok(Exit::Success)
+}
+
+fn describe(test: &Test, filter: &Filter) -> Result<String> {
+    let description = &test.description;
+    let (design, model) = (&description.design, &description.design.model);
+    let (name, place, cases) = (&test.name, &test.place, counted(test.cases.len(), "case"));
+    let t = design.options.strength.t.min(model.parameters().len());
+    let mut text = format!("{BOLD}{name}{BOLD:#} ({place}): {cases} at t = {t}");
+    for (flag, set) in [
+        ("ignored", description.ignored),
+        ("serial", description.serial),
+    ] {
+        if set {
+            write!(text, ", {flag}")?;
+        }
+    }
+    writeln!(text)?;
+    let names: Vec<&str> = model
+        .parameters()
+        .iter()
+        .map(|parameter| &parameter.name[..])
+        .collect();
+    let spell = |cell| label::write(model.label(cell)).into_owned();
+    for (parameter, name) in names.iter().enumerate() {
+        let cells = (0..model.size(parameter)).map(|value| Cell { parameter, value });
+        let labels: Vec<_> = cells
+            .filter(|cell| !design.absent.contains(cell))
+            .map(spell)
+            .collect();
+        writeln!(text, "  {name}: {}", labels.join(", "))?;
+    }
+    let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    for constraint in model.constraints() {
+        writeln!(text, "  constraint: {}", one_line(&constraint.text))?;
+    }
+    for group in &design.options.strength.groups {
+        let names: Vec<&str> = group.parameters.iter().map(|&p| names[p]).collect();
+        writeln!(text, "  t = {} for: {}", group.t, names.join(", "))?;
+    }
+    for known in &design.known_failures {
+        let reason = Some(&known.reason).filter(|reason| !reason.is_empty());
+        let reason = reason.map(|reason| format!(" ({})", label::write(reason)));
+        writeln!(
+            text,
+            "  known failure: {}{}",
+            one_line(&known.when.text),
+            reason.unwrap_or_default()
+        )?;
+    }
+    let mut table = Table::new(names.into_iter().chain(["case"]));
+    for (row, case) in description.rows.iter().zip(&test.cases) {
+        if filter.matches(test, case) {
+            let name = case.rsplit("::").next().unwrap_or_default().to_owned();
+            let cells = Cell::of_row(row)
+                .map(spell)
+                .chain([name])
+                .map(|cell| (PLAIN, cell));
+            let known = design
+                .known_failure(row)
+                .map(|_| (CAUTION, "known failure".to_owned()));
+            table.row(cells.chain(known));
+        }
+    }
+    Ok(text + "\n" + &table.render("  ", usize::MAX))
+}

@@ -1,0 +1,114 @@
+//! `cargo ctest optimize`: searches for fewer rows, and stores them in each test's `rows` file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use ctest_core::generate::{self, Search};
+use ctest_core::suite_file::{self, Aliases};
+use ctest_core::{Row, protocol};
+
+use crate::cargo::{Build, Selection};
+use crate::execute::{self, Filter, Test};
+use crate::exit::Exit;
+use crate::terminal::{self, GOOD, counted};
+use crate::{cli, files, interrupt};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    filter: Filter,
+    /// How long to search for each test. Ctrl-C keeps the best rows so far
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = cli::duration)]
+    time: Duration,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let mut build = Build::new(&arguments.selection)?;
+    build.cargo.env(protocol::NEW_ROWS_FILES_VARIABLE, "1");
+    let built = build.run()?;
+    let tests = execute::discover(&built.binaries)?;
+    let mut files = owners(&tests)?;
+    super::matching(&tests, &arguments.filter)?;
+    files.retain(|_, test| arguments.filter.matches_some(test));
+    ensure!(
+        !files.is_empty(),
+        "no selected test has a rows file: add `rows = \"tests/NAME.tsv\"` to its attribute"
+    );
+    for (path, test) in files {
+        if interrupt::happened() {
+            return Ok(Exit::Interrupted);
+        }
+        optimize(test, &path, arguments)
+            .with_context(|| format!("can't optimize `{}`", test.name))?;
+    }
+    Ok(Exit::Success)
+}
+
+/// Each rows file with its test. Two tests would overwrite each other's rows.
+fn owners<'a>(tests: &'a [Test<'a>]) -> Result<BTreeMap<PathBuf, &'a Test<'a>>> {
+    let mut owners = BTreeMap::new();
+    for test in tests {
+        let Some(file) = &test.description.rows_file else {
+            continue;
+        };
+        if let Some(other) = owners.insert(test.binary.package_folder().join(file), test) {
+            ensure!(
+                other.description.design == test.description.design,
+                "`{}` and `{}` differ but share `{file}`: give each a file of its own",
+                other.name,
+                test.name
+            );
+        }
+    }
+    Ok(owners)
+}
+
+fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
+    let (design, compiled) = (&test.description.design, &test.description.rows);
+    let quiet = arguments.selection.quiet;
+    let spinner = match quiet {
+        true => indicatif::ProgressBar::hidden(),
+        false => terminal::spinner("Optimizing"),
+    };
+    let progress = |rows, bound| {
+        spinner.set_message(format!("{}: {rows} rows, of at least {bound}", test.name));
+    };
+    let search = Search {
+        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        stop: interrupt::catch(),
+        progress: &progress,
+        start: Some(compiled.clone()),
+        ..Search::new(arguments.time)
+    };
+    let found = design.rows(&[], |model, options| generate::best(model, options, search));
+    spinner.finish_and_clear();
+    let found: Vec<Row> = found?;
+    // New rows rename the cases, which only fewer of them are worth.
+    let rows = if found.len() < compiled.len() {
+        &found
+    } else {
+        compiled
+    };
+    let text = suite_file::write(rows, &design.model, &Aliases::new());
+    let changed = std::fs::read(path)
+        .ok()
+        .is_none_or(|old| old != text.as_bytes());
+    if changed {
+        files::write(path, text.as_bytes())?;
+    }
+    if !quiet {
+        let file = test.description.rows_file.as_deref().unwrap_or_default();
+        let (name, now, before) = (&test.name, counted(rows.len(), "row"), compiled.len());
+        let verb = if changed { "Wrote" } else { "Kept" };
+        terminal::status(
+            GOOD,
+            verb,
+            format_args!("{file}: {now} for {name}, which had {before}"),
+        );
+    }
+    Ok(())
+}

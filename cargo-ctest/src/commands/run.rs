@@ -1,0 +1,110 @@
+//! `cargo ctest`: builds, runs, reports and gates.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::cargo::{Build, Selection};
+use crate::execute::{self, Filter, Runner, Settings, Test};
+use crate::exit::Exit;
+use crate::report::{Gates, Report, TestReport};
+use crate::{files, interrupt, terminal};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    settings: Settings,
+    /// Measure no code coverage, and so share the build of `cargo test`
+    #[arg(long)]
+    no_coverage: bool,
+    /// Write the report to this file as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Accepted for habit's sake: every case always runs
+    #[arg(long, hide = true)]
+    no_fail_fast: bool,
+    /// Filters and --test-threads, where `cargo test` takes them
+    #[arg(last = true, value_name = "LIBTEST ARGUMENTS")]
+    libtest: Vec<String>,
+    #[command(flatten)]
+    gates: Gates,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+/// What may follow `--`.
+#[derive(Parser)]
+#[command(no_binary_name = true, bin_name = "cargo ctest --")]
+struct Libtest {
+    #[command(flatten)]
+    filter: Filter,
+    #[arg(long, value_name = "N")]
+    test_threads: Option<NonZeroUsize>,
+}
+
+pub fn run(mut arguments: Arguments) -> Result<Exit> {
+    let libtest = Libtest::parse_from(&arguments.libtest);
+    arguments.filter.merge(libtest.filter);
+    arguments.settings.test_threads = libtest.test_threads.or(arguments.settings.test_threads);
+    arguments.settings.threads()?;
+    let Arguments {
+        filter,
+        selection,
+        gates,
+        ..
+    } = &arguments;
+
+    let built = Build::new(selection)?.run()?;
+    interrupt::catch();
+    let tests = execute::discover(&built.binaries)?;
+    let verdicts = Runner::new(&arguments.settings, selection.quiet)?.run(&tests, filter)?;
+    if interrupt::happened() {
+        let ended = verdicts.iter().flatten().flatten().count();
+        let message = format!(
+            "interrupted after {}: no report",
+            terminal::counted(ended, "case")
+        );
+        return Err(Exit::Interrupted.error(message));
+    }
+
+    let report_on = |(test, verdicts)| {
+        TestReport::new(test, verdicts, filter, gates, |case| {
+            rerun(selection, test, case)
+        })
+    };
+    let mut report = Report::new(
+        tests
+            .iter()
+            .zip(verdicts)
+            .map(report_on)
+            .collect::<Result<_>>()?,
+    );
+    report.gates = gates.apply(&report);
+    let printed = terminal::print(&report.to_string());
+    if let Some(path) = &arguments.json {
+        files::write_json(path, &report)?;
+    }
+    printed?;
+    if report.exit() == Exit::NothingRan {
+        super::matching(&tests, filter)?;
+        terminal::error("no combinatorial case ran: all were ignored or skipped");
+    }
+    Ok(report.exit())
+}
+
+/// A shell command that runs one case again, with all its output.
+fn rerun(selection: &Selection, test: &Test, case: &str) -> String {
+    let flags = selection.flags_for(test.binary);
+    let flags: Vec<_> = flags.iter().map(|flag| flag.to_string_lossy()).collect();
+    let words = ["cargo", "test"]
+        .into_iter()
+        .chain(flags.iter().map(AsRef::as_ref));
+    let words = words
+        .chain(["--", "--exact", case])
+        .chain(test.description.ignored.then_some("--ignored"));
+    shlex::try_join(words).unwrap_or_default()
+}

@@ -1,0 +1,128 @@
+//! Asks test binaries for their combinatorial tests, without running a body.
+
+use std::collections::{BTreeMap, HashSet};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use ctest_core::protocol::{self, Description};
+
+use super::process::{self, End, Finished};
+use super::records::{self, Event, Record};
+use crate::cargo::Binary;
+use crate::exit::Exit;
+use crate::terminal;
+
+/// Not the cases' time-out, which may be too short for a large binary to start.
+const TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Tests to ask in one process, which keeps its command line short enough for Windows.
+const BATCH: usize = 150;
+
+/// One annotated function in one binary.
+pub struct Test<'a> {
+    pub binary: &'a Binary,
+    /// The function's path without the crate.
+    pub name: String,
+    /// `file:line` of the attribute.
+    pub place: String,
+    pub hash: String,
+    pub description: Description,
+    /// For each row, the name that libtest knows its case by.
+    pub cases: Vec<String>,
+}
+
+/// The tests of all the binaries, those of each in the order of their names.
+pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
+    let mut tests = Vec::new();
+    for binary in binaries {
+        let found = tests_of(binary).with_context(|| {
+            format!(
+                "can't read the tests of `{}`",
+                binary.artifact.target.src_path
+            )
+        });
+        tests.extend(found?);
+    }
+    Ok(tests)
+}
+
+fn tests_of(binary: &Binary) -> Result<Vec<Test<'_>>> {
+    let (listing, _) = ask(binary.command().args(["--list", "--format=terse"]))?;
+    if !matches!(listing.end, End::Exited(status) if status.success()) {
+        let output = terminal::quote(&listing.output(4096)?, "  ");
+        let message = format!("its binary {}\n{output}", listing.end.describe());
+        return Err(Exit::BuildFailed.error(message.trim_end()));
+    }
+    let listing = listing.output(u64::MAX)?;
+    let mut modules: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
+    for line in listing.lines() {
+        let path = line
+            .strip_suffix(": test")
+            .and_then(|name| name.rsplit_once("::"));
+        if let Some((module, case)) = path.filter(|(_, case)| protocol::is_case_name(case)) {
+            modules.entry(module).or_default().insert(case);
+        }
+    }
+    let modules: Vec<_> = modules.iter().collect();
+    let mut tests = Vec::new();
+    for batch in modules.chunks(BATCH) {
+        let mut command = binary.command();
+        command
+            .env(protocol::DESCRIBE_VARIABLE, "1")
+            .env("RUST_BACKTRACE", "0");
+        command.args(["--include-ignored", "--test-threads=1", "--exact"]);
+        for (module, cases) in batch {
+            command.args(cases.iter().min().map(|case| format!("{module}::{case}")));
+        }
+        let (_, records) = ask(&mut command)?;
+        for &(module, cases) in batch {
+            tests.push(described(binary, module, cases, &records)?);
+        }
+    }
+    Ok(tests)
+}
+
+fn ask(command: &mut Command) -> Result<(Finished, Vec<Record>)> {
+    let folder = tempfile::tempdir()?;
+    command.env(protocol::RECORDS_VARIABLE, folder.path());
+    let finished = process::run(command, folder.path(), TIMEOUT)?;
+    if let End::Interrupted = finished.end {
+        return Err(Exit::Interrupted.error("interrupted"));
+    }
+    Ok((finished, records::read(folder.path())?))
+}
+
+fn described<'a>(
+    binary: &'a Binary,
+    module: &str,
+    listed: &HashSet<&str>,
+    records: &[Record],
+) -> Result<Test<'a>> {
+    let plain = module.replace("r#", "");
+    let answer = records.iter().find_map(|record| match &record.event {
+        Event::Described { place, description } if record.module.replace("r#", "") == plain => {
+            Some((&record.hash, place, description))
+        }
+        _ => None,
+    });
+    let Some((hash, place, text)) = answer else {
+        bail!("`{module}` did not describe itself");
+    };
+    let description: Description = text.parse().with_context(records::other_version)?;
+    let names = protocol::case_names(&description.design.model, &description.rows);
+    let all_listed = names.len() == listed.len() && names.iter().all(|n| listed.contains(&n[..]));
+    ensure!(all_listed, records::other_version());
+    let parent = &plain[..plain.rfind("::").map_or(0, |at| at + 2)];
+    Ok(Test {
+        binary,
+        name: format!("{parent}{}", description.name),
+        place: place.clone(),
+        hash: hash.clone(),
+        cases: names
+            .iter()
+            .map(|name| format!("{module}::{name}"))
+            .collect(),
+        description,
+    })
+}

@@ -1,0 +1,14 @@
+//! Finds the combinatorial tests in built binaries, and runs their cases.
+
+mod discover;
+mod filter;
+mod outcome;
+mod platform;
+mod process;
+mod records;
+mod runner;
+
+pub use discover::{Test, discover};
+pub use filter::Filter;
+pub use outcome::{Failure, FailureKind, Outcome, Verdict};
+pub use runner::{Runner, Settings};

@@ -1,0 +1,185 @@
+//! What became of a case. Only its own record can show that it passed: a process also exits with 0
+//! when it ran no test, or left in the middle of one.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Test;
+use super::process::{End, Finished};
+use super::records::{Event, Record, Stage};
+
+/// How much of a failing case's output is kept.
+const OUTPUT_BYTES: u64 = 8 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    TimedOut,
+    Crashed,
+    /// It failed, as the test says that it would.
+    KnownFailure,
+    /// It was ignored or filtered out, or an assumption was unmet.
+    Skipped,
+}
+
+impl Outcome {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::TimedOut | Self::Crashed)
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed out",
+            Self::Crashed => "crashed",
+            Self::KnownFailure => "known to fail",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    Panic,
+    /// The body returned an error.
+    Error,
+    /// A `#[should_panic]` test or a known failure did not fail as it should.
+    Expectation,
+    TimeOut,
+    Crash,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// `file:line` of the panic, or else of the test.
+    pub location: String,
+    pub message: String,
+    /// The end of what the process printed.
+    pub output: String,
+}
+
+/// The outcome of a case that was started.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub failure: Option<Failure>,
+    pub time: Duration,
+}
+
+/// Judges the process that ran one of the test's own cases. There is no verdict on one that was
+/// interrupted.
+pub(super) fn judge(
+    test: &Test,
+    case: usize,
+    finished: &Finished,
+    records: &[Record],
+) -> Result<Option<Verdict>> {
+    let row = &test.description.rows[case];
+    let name = test.cases[case].rsplit("::").next().unwrap_or_default();
+    let line = ctest_core::protocol::row_line(row, name);
+    let known = test.description.design.known_failure(row);
+    let events = || {
+        records
+            .iter()
+            .rev()
+            .filter(|r| r.hash == test.hash)
+            .map(|r| &r.event)
+    };
+    let ended = events().find_map(|event| match event {
+        Event::Ended {
+            row,
+            stage,
+            failure,
+        } if *row == line => Some((*stage, failure.as_deref())),
+        _ => None,
+    });
+    let failure = |kind, location: &str, message: &str| {
+        anyhow::Ok(Failure {
+            kind,
+            location: location.to_owned(),
+            message: message.to_owned(),
+            output: without_libtest_lines(&finished.output(OUTPUT_BYTES)?),
+        })
+    };
+    let unfinished = |kind| {
+        let when = if ended.is_some() { "after" } else { "before" };
+        let message = match kind {
+            FailureKind::Crash => format!(
+                "the process {} {when} the case ended",
+                finished.end.describe()
+            ),
+            _ => format!("the case {}", finished.end.describe()),
+        };
+        failure(kind, &test.place, &message)
+    };
+    let (outcome, failure) = match (finished.end, ended) {
+        (End::Interrupted, _) => return Ok(None),
+        (End::TimedOut(_), _) => (Outcome::TimedOut, Some(unfinished(FailureKind::TimeOut)?)),
+        (End::Exited(_), Some((stage, Some(message)))) => {
+            let panics = events().filter_map(|event| match event {
+                Event::Panicked { location, message } => Some((&location[..], &message[..])),
+                _ => None,
+            });
+            // The last panic may be one that a destructor or another thread caught.
+            let panic = panics.clone().find(|(_, text)| text.starts_with(message));
+            let (location, text) = panic
+                .or(panics.clone().next())
+                .unwrap_or((&test.place, message));
+            let failure = match stage {
+                Stage::Error => failure(FailureKind::Error, &test.place, message),
+                Stage::Body if test.description.should_panic => failure(
+                    FailureKind::Expectation,
+                    location,
+                    &format!("{message}:\n{text}"),
+                ),
+                Stage::Returned if panic.is_none() => {
+                    failure(FailureKind::Expectation, &test.place, message)
+                }
+                _ => failure(FailureKind::Panic, location, text),
+            };
+            (Outcome::Failed, Some(failure?))
+        }
+        (End::Exited(status), Some((stage, None))) => match (stage, known) {
+            (Stage::SetUp | Stage::Unmet, _) if status.success() => (Outcome::Skipped, None),
+            (_, Some(known)) => {
+                let failure =
+                    failure(FailureKind::Expectation, &test.place, &known.did_not_fail())?;
+                (Outcome::Failed, Some(failure))
+            }
+            _ if status.success() => (Outcome::Passed, None),
+            _ => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
+        },
+        (End::Exited(_), None) => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
+    };
+    // A known failure is the body's: one of a value is news.
+    let body_failed = match ended {
+        Some((stage, failure)) => stage != Stage::SetUp && failure.is_some(),
+        None => true,
+    };
+    Ok(Some(Verdict {
+        outcome: if known.is_some() && body_failed {
+            Outcome::KnownFailure
+        } else {
+            outcome
+        },
+        failure,
+        time: finished.time,
+    }))
+}
+
+/// What the case itself printed, between libtest's first line and its summary.
+fn without_libtest_lines(output: &str) -> String {
+    let output = output.strip_prefix("\nrunning 1 test\n").unwrap_or(output);
+    output
+        .rsplit_once("failing case: ")
+        .map_or(output, |(own, _)| own)
+        .trim()
+        .to_owned()
+}

@@ -1,0 +1,55 @@
+//! All that differs between operating systems: ending a process with everything that it started.
+
+pub use imp::{end_leftovers, end_tree, lead_own_tree};
+
+#[cfg(unix)]
+mod imp {
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+    /// Makes the process the first of a tree that can be ended as one.
+    pub fn lead_own_tree(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    /// Ends a process that is still running, and its tree.
+    pub fn end_tree(id: u32) {
+        end_leftovers(id);
+        // It may have moved to another group.
+        let _ = pid(id).map(|pid| kill_process(pid, Signal::KILL));
+    }
+
+    /// Ends what is left of the tree of a process that has ended.
+    pub fn end_leftovers(id: u32) {
+        // It fails when nothing is left.
+        let _ = pid(id).map(|pid| kill_process_group(pid, Signal::KILL));
+    }
+
+    fn pid(id: u32) -> Option<Pid> {
+        Pid::from_raw(id.try_into().ok()?)
+    }
+}
+
+#[cfg(windows)]
+mod imp {
+    use std::os::windows::process::CommandExt;
+    use std::process::Command;
+
+    /// Makes the process the first of a tree that can be ended as one.
+    pub fn lead_own_tree(command: &mut Command) {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
+
+    /// Ends a process that is still running, and its tree.
+    pub fn end_tree(id: u32) {
+        let _ = Command::new("taskkill")
+            .args(["/F", "/T", "/PID", &id.to_string()])
+            .output();
+    }
+
+    /// Windows can't find the tree of a process that has ended.
+    pub fn end_leftovers(_: u32) {}
+}

@@ -1,0 +1,115 @@
+//! Runs one process of a test binary to its end, whatever it does.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::platform;
+use crate::interrupt;
+
+/// How often a running process is looked at.
+const TICK: Duration = Duration::from_millis(20);
+
+/// Output past this size is thrown away, so that a loop that prints can't fill the disk.
+const OUTPUT_BYTES: u64 = 64 << 20;
+
+/// Why a process is no longer running.
+#[derive(Clone, Copy, Debug)]
+pub enum End {
+    Exited(ExitStatus),
+    TimedOut(Duration),
+    Interrupted,
+}
+
+/// A process that has ended, with everything that it started.
+pub struct Finished {
+    pub end: End,
+    pub time: Duration,
+    output: File,
+}
+
+/// Runs `command`, keeping its output in a file in `folder`. Unlike a pipe, a file doesn't make
+/// us wait for children that hold it open.
+pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Finished> {
+    let mut options = File::options();
+    let output = options
+        .create_new(true)
+        .read(true)
+        .append(true)
+        .open(folder.join("output"))?;
+    command
+        .stdin(Stdio::null())
+        .stdout(output.try_clone()?)
+        .stderr(output.try_clone()?);
+    platform::lead_own_tree(command);
+    let started = Instant::now();
+    let program = command.get_program().to_owned();
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("can't start {program:?}"))?;
+    let id = child.id();
+    let (running, ended) = mpsc::channel::<()>();
+    let file = &output;
+    let watch = move || {
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            let end = if interrupt::happened() {
+                End::Interrupted
+            } else if started.elapsed() > timeout {
+                End::TimedOut(timeout)
+            } else {
+                if file.metadata().is_ok_and(|file| file.len() > OUTPUT_BYTES) {
+                    let _ = file.set_len(0);
+                }
+                continue;
+            };
+            platform::end_tree(id);
+            return Some(end);
+        }
+        None
+    };
+    let (status, forced) = thread::scope(|scope| {
+        let watcher = scope.spawn(watch);
+        let status = child.wait();
+        drop(running);
+        (status, watcher.join().ok().flatten())
+    });
+    platform::end_leftovers(id);
+    Ok(Finished {
+        end: forced.unwrap_or(End::Exited(status?)),
+        time: started.elapsed(),
+        output,
+    })
+}
+
+impl Finished {
+    /// The last `bytes` of its standard output and error.
+    pub fn output(&self, bytes: u64) -> io::Result<String> {
+        let mut file = &self.output;
+        file.seek(SeekFrom::Start(
+            file.metadata()?.len().saturating_sub(bytes),
+        ))?;
+        let mut tail = Vec::new();
+        file.take(bytes).read_to_end(&mut tail)?;
+        Ok(String::from_utf8_lossy(&tail).into_owned())
+    }
+}
+
+impl End {
+    /// In words, to follow "the process".
+    pub fn describe(self) -> String {
+        match self {
+            Self::Exited(status) => format!("ended with {status}"),
+            Self::TimedOut(timeout) => format!(
+                "ran past the time-out of {}",
+                humantime::format_duration(timeout)
+            ),
+            Self::Interrupted => "was interrupted".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Reads the records that the harness in a test binary writes. `docs/protocol.md` has the format.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use ctest_core::{label, protocol};
+
+pub struct Record {
+    /// The hash of its test's description.
+    pub hash: String,
+    /// The path of its test's module, without the crate.
+    pub module: String,
+    pub event: Event,
+}
+
+pub enum Event {
+    Described {
+        place: String,
+        description: String,
+    },
+    /// Something panicked, which the case may yet catch.
+    Panicked {
+        location: String,
+        message: String,
+    },
+    /// A row ran to its end, with the message of its failure if it failed.
+    Ended {
+        row: String,
+        stage: Stage,
+        failure: Option<String>,
+    },
+}
+
+/// How far a case got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Its values were not all built.
+    SetUp,
+    Body,
+    Returned,
+    /// The body returned an error.
+    Error,
+    /// An `assume!` was unmet.
+    Unmet,
+}
+
+/// The records in `folder`, those of each process in the order written.
+pub fn read(folder: &Path) -> Result<Vec<Record>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "ctest")
+        {
+            files.push(entry);
+        }
+    }
+    // A case that starts its own binary again ends after that child.
+    files.sort_by_cached_key(|file| file.metadata().and_then(|file| file.modified()).ok());
+    let mut records = Vec::new();
+    for file in files {
+        let text = fs::read(file.path())?;
+        // A line without its end was cut off by a crash.
+        for line in String::from_utf8_lossy(&text).split_inclusive('\n') {
+            let (version, rest) = line.split_once('\t').unwrap_or_default();
+            if version != protocol::VERSION && version.starts_with("ctest") {
+                bail!(other_version());
+            }
+            records.extend(rest.strip_suffix('\n').and_then(parse));
+        }
+    }
+    Ok(records)
+}
+
+pub fn other_version() -> String {
+    format!(
+        "the tests were built with a version of ctest-macros that cargo-ctest {} doesn't know: \
+         update both to the same version",
+        env!("CARGO_PKG_VERSION")
+    )
+}
+
+fn parse(line: &str) -> Option<Record> {
+    let [hash, module, kind, subject, text] = line.split('\t').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let text = label::read(text).into_owned();
+    let event = match kind {
+        "described" => Event::Described {
+            place: subject.to_owned(),
+            description: text,
+        },
+        "panic" => {
+            let (place, message) = text.split_once('\n').unwrap_or((&text, ""));
+            let place = place.strip_prefix("panicked at ")?.trim_end_matches(':');
+            let (location, _column) = place.rsplit_once(':')?;
+            Event::Panicked {
+                location: location.to_owned(),
+                message: message.to_owned(),
+            }
+        }
+        "ended" | "failed" => {
+            let (stage, message) = text.split_once(' ').unwrap_or((&text, ""));
+            Event::Ended {
+                row: subject.to_owned(),
+                stage: match stage {
+                    "set_up" => Stage::SetUp,
+                    "body" => Stage::Body,
+                    "returned" => Stage::Returned,
+                    "error" => Stage::Error,
+                    "unmet" => Stage::Unmet,
+                    _ => return None,
+                },
+                failure: (kind == "failed").then(|| message.to_owned()),
+            }
+        }
+        _ => return None,
+    };
+    Some(Record {
+        hash: hash.to_owned(),
+        module: module.split_once("::")?.1.to_owned(),
+        event,
+    })
+}

@@ -1,0 +1,41 @@
+//! Writes users' files so that a crash or a full disk leaves the old content whole.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// Replaces the file at `path`, making its folder if need be.
+pub fn write(path: &Path, content: &[u8]) -> Result<()> {
+    replace(path, content).with_context(|| format!("can't write `{}`", path.display()))
+}
+
+/// Writes `value` as JSON, in the same way.
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
+    write(
+        path,
+        (serde_json::to_string_pretty(value)? + "\n").as_bytes(),
+    )
+}
+
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device, such as /dev/stdout, must stay what it is.
+        return fs::write(path, content);
+    }
+    // A link keeps pointing at its file.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Unlike a temporary file, one made this way gets the usual permissions.
+    let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    new.write_all(content)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    Ok(())
+}

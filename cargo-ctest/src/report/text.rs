@@ -1,0 +1,218 @@
+//! The report for a terminal: failures, then coverage, then the gates and a summary.
+
+use std::fmt::{self, Write};
+
+use ctest_core::label;
+
+use super::{Case, Report, Status, TestReport, Values};
+use crate::execute::{FailureKind, Outcome};
+use crate::exit::Exit;
+use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
+
+/// For each test. The JSON report has more.
+const FAILURES_SHOWN: usize = 20;
+const MISSING_SHOWN: usize = 10;
+
+const MESSAGE_LINES: usize = 30;
+const OUTPUT_LINES: usize = 15;
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for test in &self.tests {
+            let failures = test.cases.iter().filter(|case| case.outcome.is_failure());
+            for case in failures.clone().take(FAILURES_SHOWN) {
+                write_failure(f, case)?;
+            }
+            if let Some(more @ 1..) = failures.count().checked_sub(FAILURES_SHOWN) {
+                writeln!(
+                    f,
+                    "\n... and {} of {}",
+                    counted(more, "more failure"),
+                    self.title(test)
+                )?;
+            }
+        }
+        if !self.tests.is_empty() {
+            write!(f, "\n{}", self.table().render("", 1))?;
+        }
+        for test in self
+            .tests
+            .iter()
+            .filter(|test| test.status == Status::Selected)
+        {
+            self.write_gaps(f, test)?;
+        }
+        self.write_summary(f)
+    }
+}
+
+impl Report {
+    /// The test's name, with its package and target if another test has that name.
+    pub(super) fn title(&self, test: &TestReport) -> String {
+        match self
+            .tests
+            .iter()
+            .filter(|other| other.name == test.name)
+            .count()
+        {
+            1 => test.name.clone(),
+            _ => format!(
+                "{} ({}, {} {})",
+                test.name, test.package, test.target.kind, test.target.name
+            ),
+        }
+    }
+
+    fn table(&self) -> Table {
+        let headings = [
+            "test",
+            "cases",
+            "t",
+            "tuples",
+            "planned",
+            "executed",
+            "passed",
+            "passed at t+1",
+        ];
+        let mut table = Table::new(headings);
+        for test in &self.tests {
+            let tuples = &test.tuples;
+            let counts = [
+                test.cases.len() as u64,
+                test.strength as u64,
+                tuples.share(0).whole,
+            ];
+            let mut cells = vec![(PLAIN, self.title(test))];
+            cells.extend(counts.map(|count| (PLAIN, count.to_string())));
+            cells.push((PLAIN, tuples.share(tuples.planned).to_string()));
+            match test.status {
+                Status::Ignored => cells.push((CAUTION, "ignored".to_owned())),
+                Status::FilteredOut => cells.push((PLAIN, "filtered".to_owned())),
+                Status::Selected => {
+                    let passed = tuples.share(tuples.passed);
+                    let style = if passed.part == passed.whole {
+                        GOOD
+                    } else {
+                        BAD
+                    };
+                    cells.push((PLAIN, tuples.share(tuples.executed).to_string()));
+                    cells.push((style, passed.to_string()));
+                    let next = test
+                        .other_strengths
+                        .iter()
+                        .find(|at| at.strength == test.strength + 1);
+                    cells.push((
+                        PLAIN,
+                        match next {
+                            Some(next) if next.estimated => format!("{} (estimate)", next.share()),
+                            Some(next) => format!("{} of {}", next.share(), next.required),
+                            None => "-".to_owned(),
+                        },
+                    ));
+                }
+            }
+            table.row(cells);
+        }
+        table
+    }
+
+    /// The tuples of one test that no passing case holds.
+    fn write_gaps(&self, f: &mut impl Write, test: &TestReport) -> fmt::Result {
+        let tuples = &test.tuples;
+        if tuples.excused > 0 {
+            let (title, excused) = (self.title(test), counted(tuples.excused, "more tuple"));
+            writeln!(
+                f,
+                "\n{BOLD}{title}{BOLD:#} has {excused} that only known failures hold, outside the gate"
+            )?;
+        }
+        let missing = tuples.share(0).whole - tuples.passed;
+        if missing == 0 {
+            return Ok(());
+        }
+        let title = self.title(test);
+        writeln!(
+            f,
+            "\n{BOLD}{title}{BOLD:#} is missing {}:",
+            counted(missing, "tuple")
+        )?;
+        for tuple in test.missing.iter().take(MISSING_SHOWN) {
+            writeln!(f, "    {}", spell(tuple))?;
+        }
+        match missing.saturating_sub(MISSING_SHOWN as u64) {
+            0 => Ok(()),
+            more => writeln!(f, "    ... and {more} more (see --json)"),
+        }
+    }
+
+    fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
+        writeln!(f)?;
+        for gate in &self.gates {
+            let (style, verdict) = if gate.met {
+                (GOOD, "gate met")
+            } else {
+                (BAD, "gate not met")
+            };
+            writeln!(
+                f,
+                "{style}{verdict}{style:#}: {} coverage of {}%",
+                gate.name, gate.percent
+            )?;
+            for shortfall in &gate.shortfalls {
+                writeln!(f, "    {shortfall}")?;
+            }
+        }
+        use Outcome::{Crashed, Failed, KnownFailure, Passed, Skipped, TimedOut};
+        let tally = |outcome: Outcome| {
+            let count = self.cases().filter(|case| case.outcome == outcome).count();
+            (count > 0 || matches!(outcome, Passed | Failed))
+                .then(|| format!("{count} {}", outcome.words()))
+        };
+        let tallies = [Passed, Failed, TimedOut, Crashed, KnownFailure, Skipped].map(tally);
+        let tallies: Vec<String> = tallies.into_iter().flatten().collect();
+        let (style, result) = if self.exit() == Exit::Success {
+            (GOOD, "ok")
+        } else {
+            (BAD, "FAILED")
+        };
+        writeln!(
+            f,
+            "result: {style}{result}{style:#}. {}",
+            tallies.join("; ")
+        )
+    }
+}
+
+fn write_failure(f: &mut impl Write, case: &Case) -> fmt::Result {
+    let Some(failure) = &case.failure else {
+        return Ok(());
+    };
+    writeln!(
+        f,
+        "\n{BAD}{}{BAD:#}: {BOLD}{}{BOLD:#}",
+        case.outcome.words(),
+        case.name
+    )?;
+    writeln!(f, "  values: {}", spell(&case.values))?;
+    writeln!(f, "  at {}", failure.location)?;
+    let message: Vec<&str> = failure.message.lines().take(MESSAGE_LINES).collect();
+    write!(f, "{}", terminal::quote(&message.join("\n"), "  "))?;
+    // Without a panic's message, the last words of the process are the best clue.
+    if matches!(failure.kind, FailureKind::Crash | FailureKind::TimeOut)
+        && !failure.output.is_empty()
+    {
+        let lines: Vec<&str> = failure.output.lines().collect();
+        let last = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n");
+        write!(f, "  last output:\n{}", terminal::quote(&last, "  "))?;
+    }
+    case.rerun
+        .iter()
+        .try_for_each(|command| writeln!(f, "  rerun: {command}"))
+}
+
+fn spell(values: &Values) -> String {
+    let pairs = values
+        .iter()
+        .map(|(name, value)| format!("{name} = {}", label::write(value)));
+    pairs.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,150 @@
+//! The t-way coverage of one test, from its rows and their outcomes.
+
+use std::collections::BTreeSet;
+
+use ctest_core::measure::{MeasureError, Meter};
+use ctest_core::protocol::Description;
+use ctest_core::{Row, Strength, Tuple};
+use serde::{Deserialize, Serialize};
+
+use crate::execute::Outcome;
+use crate::percent::Share;
+
+/// Missing tuples to list for one test.
+const LISTED: usize = 1_000;
+
+/// Past this many tuples, the next strength up is estimated unless a gate needs it.
+const COUNTED: u128 = 2_000_000;
+
+/// Tuples drawn for an estimate, which is then within about 1% of the truth.
+const DRAWS: u64 = 10_000;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Tuples {
+    /// Some valid row contains them.
+    pub valid: u64,
+    /// Only known failures can hold them. The figures below leave them out.
+    pub excused: u64,
+    /// Some case holds them.
+    pub planned: u64,
+    /// Some case that passed or failed holds them.
+    pub executed: u64,
+    /// Some case that passed holds them.
+    pub passed: u64,
+}
+
+impl Tuples {
+    /// `part` as a share of the tuples that count.
+    pub fn share(&self, part: u64) -> Share {
+        Share {
+            part,
+            whole: self.valid - self.excused,
+        }
+    }
+}
+
+/// What the passing cases cover at a strength other than the test's own.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct AtStrength {
+    pub strength: usize,
+    /// Valid and not excused.
+    pub required: u64,
+    pub passed: u64,
+    /// The two counts are those of a random sample.
+    pub estimated: bool,
+}
+
+impl AtStrength {
+    pub fn share(&self) -> Share {
+        Share {
+            part: self.passed,
+            whole: self.required,
+        }
+    }
+}
+
+pub(super) struct Measured {
+    pub(super) tuples: Tuples,
+    pub(super) missing: Vec<Tuple>,
+    pub(super) other_strengths: Vec<AtStrength>,
+}
+
+/// `gated` holds the strengths that gates name, or is `None` for a test that was left out.
+pub(super) fn measure(
+    test: &Description,
+    outcomes: &[Outcome],
+    gated: Option<BTreeSet<usize>>,
+) -> Result<Measured, MeasureError> {
+    let design = &test.design;
+    let strength = &design.options.strength;
+    // The row of a known failure is not valid in this model, so it earns nothing.
+    let model = design.passing();
+    let mut meter = Meter::new(&model).listing(if gated.is_some() { LISTED } else { 0 });
+    let rows_where = |counts: fn(Outcome) -> bool| -> Vec<Row> {
+        let rows = test
+            .rows
+            .iter()
+            .zip(outcomes)
+            .filter(|(_, outcome)| counts(**outcome));
+        rows.map(|(row, _)| row.clone()).collect()
+    };
+    let passed_rows = rows_where(|outcome| outcome == Outcome::Passed);
+    let passed = meter.measure(strength, &passed_rows)?;
+    let mut covered_by = |rows: Vec<Row>| match rows.len() == passed_rows.len() {
+        true => Ok(passed.covered),
+        false => meter
+            .measure(strength, &rows)
+            .map(|coverage| coverage.covered),
+    };
+    let valid = match design.known_failures.len() {
+        0 => passed.valid,
+        _ => {
+            Meter::new(&design.runnable())
+                .listing(0)
+                .measure(strength, &test.rows)?
+                .valid
+        }
+    };
+    let tuples = Tuples {
+        valid,
+        excused: valid - passed.valid,
+        planned: covered_by(test.rows.clone())?,
+        executed: covered_by(rows_where(|o| {
+            matches!(o, Outcome::Passed | Outcome::Failed)
+        }))?,
+        passed: passed.covered,
+    };
+
+    let sizes = model.sizes();
+    let mut other_strengths = Vec::new();
+    if let Some(gated) = gated {
+        let mut strengths: BTreeSet<_> = gated.iter().map(|&t| t.min(sizes.len())).collect();
+        let next = (strength.t < sizes.len()).then(|| strength.t + 1);
+        let only_shown = next.filter(|&next| strengths.insert(next));
+        for t in strengths {
+            let all = Strength::from(t);
+            let estimated =
+                only_shown == Some(t) && all.demands(sizes.len())[0].tuple_count(&sizes) > COUNTED;
+            let (required, passed) = if estimated {
+                meter
+                    .estimate(t, &passed_rows, DRAWS)
+                    .map(|sample| (sample.valid, sample.covered))?
+            } else {
+                meter
+                    .measure(&all, &passed_rows)
+                    .map(|count| (count.valid, count.covered))?
+            };
+            other_strengths.push(AtStrength {
+                strength: t,
+                required,
+                passed,
+                estimated,
+            });
+        }
+    }
+    Ok(Measured {
+        tuples,
+        missing: passed.missing,
+        other_strengths,
+    })
+}

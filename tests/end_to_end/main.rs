@@ -1,0 +1,5 @@
+//! The attribute and the command, run on real crates.
+
+mod fixture;
+
+mod csv_model;
