@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::commands::{list, optimize, run};
+use crate::commands::{generate, list, measure, optimize, run};
 
 /// Runs #[combinatorial] tests, reports what they cover, and gates on it.
 #[derive(Parser)]
@@ -29,6 +29,10 @@ pub enum Command {
     List(list::Arguments),
     /// Search for fewer rows, and write them to each test's `rows` file
     Optimize(optimize::Arguments),
+    /// Print a suite for a model in the language of PICT
+    Generate(generate::Arguments),
+    /// Tell what any suite covers of such a model
+    Measure(measure::Arguments),
 }
 
 const EXIT_CODES: &str = "\

@@ -1,10 +1,26 @@
-//! Writes users' files so that a crash or a full disk leaves the old content whole.
+//! Reads users' files, and writes them so that a crash or a full disk leaves the old content whole.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+
+/// The text of a file in UTF-8, or in the UTF-16 that its byte order mark names.
+pub fn read_text(path: &Path) -> Result<String> {
+    let name = path.display();
+    let bytes = fs::read(path).with_context(|| format!("can't read `{name}`"))?;
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let is_whole = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
+        let line = text.lines().take_while(is_whole).count() + 1;
+        bail!(
+            "{name}:{line}: this line is not {}: save the file as UTF-8",
+            encoding.name()
+        );
+    }
+    Ok(text.into_owned())
+}
 
 /// Replaces the file at `path`, making its folder if need be.
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {

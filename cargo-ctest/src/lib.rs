@@ -14,6 +14,7 @@ mod execute;
 mod exit;
 mod files;
 mod interrupt;
+mod model_file;
 mod percent;
 mod report;
 mod terminal;

@@ -16,6 +16,12 @@ impl Share {
         let scaled = u128::from(self.part) * u128::from(100 * Threshold::UNIT);
         self.whole > 0 && scaled >= u128::from(self.whole) * u128::from(threshold.0)
     }
+
+    /// What `name` has, if this share of its tuples doesn't meet the threshold.
+    pub fn shortfall(self, name: &str, threshold: Threshold) -> Option<String> {
+        let Self { part, whole } = self;
+        (!self.meets(threshold)).then(|| format!("{name} has {self} ({part} of {whole} tuples)"))
+    }
 }
 
 impl fmt::Display for Share {

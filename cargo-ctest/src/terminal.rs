@@ -33,7 +33,6 @@ pub fn status(style: Style, verb: &str, message: impl Display) {
     tell(format_args!("{style}{verb:>12}{style:#} {message}"));
 }
 
-#[expect(dead_code)]
 pub fn warning(message: impl Display) {
     tell(format_args!("{CAUTION}warning{CAUTION:#}: {message}"));
 }

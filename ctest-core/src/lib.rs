@@ -23,3 +23,7 @@ pub use model::{
     Cell, Constraint, Model, ModelError, Parameter, ParameterFault, PartialRow, Row, Tuple, Value,
 };
 pub use strength::{Group, Strength};
+
+#[cfg(all(doctest, feature = "measure", feature = "pict"))]
+#[doc = include_str!("../../docs/model-files.md")]
+struct ModelFilesManual;

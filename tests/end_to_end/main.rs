@@ -3,3 +3,5 @@
 mod fixture;
 
 mod csv_model;
+mod model_files;
+mod pict_suite;

@@ -1,6 +1,8 @@
 //! One module for each subcommand.
 
+pub mod generate;
 pub mod list;
+pub mod measure;
 pub mod optimize;
 pub mod run;
 
@@ -15,6 +17,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         None => run::run(arguments.run),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Optimize(arguments)) => optimize::run(&arguments),
+        Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(Command::Measure(arguments)) => measure::run(&arguments),
     }
 }
 

@@ -54,7 +54,7 @@ pub struct GateResult {
 }
 
 impl GateResult {
-    fn new(name: String, threshold: Threshold, shortfalls: Vec<String>) -> Self {
+    pub fn new(name: String, threshold: Threshold, shortfalls: Vec<String>) -> Self {
         Self {
             name,
             percent: threshold.percent(),
@@ -63,7 +63,7 @@ impl GateResult {
         }
     }
 
-    pub(super) fn exit(&self) -> Exit {
+    pub fn exit(&self) -> Exit {
         if self.met {
             Exit::Success
         } else {
@@ -97,10 +97,8 @@ impl TwayGate {
             .filter(|t| t.status == Status::Selected)
             .collect();
         let shortfall = |test: &&TestReport| {
-            let (name, share) = (report.title(test), self.share(test));
-            let Share { part, whole } = share;
-            (!share.meets(self.threshold))
-                .then(|| format!("{name} has {share} ({part} of {whole} tuples)"))
+            let share = self.share(test);
+            share.shortfall(&report.title(test), self.threshold)
         };
         let mut shortfalls: Vec<String> = tests.iter().filter_map(shortfall).collect();
         if tests.is_empty() {

@@ -15,7 +15,7 @@ use crate::exit::Exit;
 pub use gate::{GateResult, Gates};
 pub use tuples::{AtStrength, Tuples};
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 /// The label of each of some parameters.
 pub type Values = IndexMap<String, String>;
@@ -210,7 +210,7 @@ impl TestReport {
     }
 }
 
-fn values(model: &Model, cells: impl IntoIterator<Item = Cell>) -> Values {
+pub fn values(model: &Model, cells: impl IntoIterator<Item = Cell>) -> Values {
     let pair = |cell: Cell| {
         (
             model.parameters()[cell.parameter].name.clone(),

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use ctest_core::label;
 
-use super::{Case, Report, Status, TestReport, Values};
+use super::{Case, GateResult, Report, Status, TestReport, Values};
 use crate::execute::{FailureKind, Outcome};
 use crate::exit::Exit;
 use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
@@ -148,19 +148,7 @@ impl Report {
     fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
         writeln!(f)?;
         for gate in &self.gates {
-            let (style, verdict) = if gate.met {
-                (GOOD, "gate met")
-            } else {
-                (BAD, "gate not met")
-            };
-            writeln!(
-                f,
-                "{style}{verdict}{style:#}: {} coverage of {}%",
-                gate.name, gate.percent
-            )?;
-            for shortfall in &gate.shortfalls {
-                writeln!(f, "    {shortfall}")?;
-            }
+            write!(f, "{gate}")?;
         }
         use Outcome::{Crashed, Failed, KnownFailure, Passed, Skipped, TimedOut};
         let tally = |outcome: Outcome| {
@@ -180,6 +168,25 @@ impl Report {
             "result: {style}{result}{style:#}. {}",
             tallies.join("; ")
         )
+    }
+}
+
+impl fmt::Display for GateResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (style, verdict) = if self.met {
+            (GOOD, "gate met")
+        } else {
+            (BAD, "gate not met")
+        };
+        writeln!(
+            f,
+            "{style}{verdict}{style:#}: {} coverage of {}%",
+            self.name, self.percent
+        )?;
+        for shortfall in &self.shortfalls {
+            writeln!(f, "    {shortfall}")?;
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Diagnostic, ModelFile};
 use crate::excerpt::{listed, quoted};
 use crate::sat::{TooHard, smallest_conflict, unreachable_values};
-use crate::{Cell, Row, Tuple};
+use crate::{Cell, Row};
 
 /// Each explanation takes a solver of its own, so further unreachable values are only named.
 const EXPLAINED: usize = 20;
@@ -20,10 +20,7 @@ impl ModelFile {
             let is_broken = |&index: &usize| !constraints[index].condition.holds(&whole);
             return Ok((0..constraints.len()).filter(is_broken).collect());
         }
-        let cell = |(parameter, value): (usize, &Option<usize>)| {
-            value.map(|value| Cell { parameter, value })
-        };
-        let cells: Tuple = row.iter().enumerate().filter_map(cell).collect();
+        let cells = Cell::of_partial_row(row);
         Ok(smallest_conflict(&self.model, &cells)?.unwrap_or_default())
     }
 
@@ -45,12 +42,15 @@ impl ModelFile {
         unreachable.retain(|cell| self.negative.binary_search(cell).is_err());
         let (explained, others) = unreachable.split_at(unreachable.len().min(EXPLAINED));
         for &cell in explained {
-            let effect = format!("no valid row has {}", quoted(&self.name(cell)));
+            let effect = format!("no valid row has {}", quoted(&self.model.spell([cell])));
             let warning = self.blame(&[cell], &effect).map_err(too_hard)?;
             self.warnings.push(warning);
         }
         if let Some(cell) = others.first() {
-            let names: Vec<String> = others.iter().map(|&cell| self.name(cell)).collect();
+            let names: Vec<String> = others
+                .iter()
+                .map(|&cell| self.model.spell([cell]))
+                .collect();
             let names = listed(names.iter().map(String::as_str));
             let place = self.parameter_places[cell.parameter];
             let warning = place.says(format!("no valid row has these either: {names}"));
@@ -58,11 +58,6 @@ impl ModelFile {
         }
         self.warnings.sort_by_key(|warning| warning.place);
         Ok(())
-    }
-
-    fn name(&self, cell: Cell) -> String {
-        let parameter = &self.model.parameters()[cell.parameter].name;
-        format!("{parameter} = {}", self.model.label(cell))
     }
 
     /// States `effect` at the last of the fewest constraints that forbid `tuple`.

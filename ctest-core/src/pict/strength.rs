@@ -21,6 +21,17 @@ pub enum Order {
     Max,
 }
 
+impl Order {
+    /// The strength that this is for a model of so many parameters.
+    pub fn t(self, parameters: usize) -> usize {
+        match self {
+            Self::Pairs => parameters.min(2),
+            Self::Exactly(t) => t,
+            Self::Max => parameters,
+        }
+    }
+}
+
 /// The most parameters of a sub-model that a tuple has to hold.
 struct Cap<'a> {
     parameters: &'a [usize],
@@ -32,7 +43,7 @@ impl ModelFile {
     pub fn strength(&self, order: Order) -> Result<Strength, Diagnostic> {
         let count = self.model.parameters().len();
         let t = match order {
-            Order::Pairs => count.min(2),
+            Order::Pairs => order.t(count),
             Order::Exactly(t) => self.checked(t)?,
             Order::Max => return Ok(count.into()),
         };

@@ -1,0 +1,195 @@
+//! `cargo ctest measure`: what a suite file covers of a model file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ctest_core::measure::{Coverage, Meter};
+use ctest_core::suite_file::FileRow;
+use ctest_core::{Cell, PartialRow};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::exit::Exit;
+use crate::files;
+use crate::model_file::{self, Loaded};
+use crate::percent::{Share, Threshold};
+use crate::report::{self, GateResult, Negative, Tuples};
+use crate::terminal::{self, BOLD, counted};
+
+const MISSING_SHOWN: usize = 1_000;
+const MISSING_IN_JSON: usize = 100_000;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    model: model_file::Arguments,
+    /// Rows under a header of parameter names, as TSV or CSV
+    suite: PathBuf,
+    /// Also write the result to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Fail unless the valid rows cover this share of the valid tuples
+    #[arg(long, value_name = "PCT")]
+    fail_under_tway: Option<Threshold>,
+}
+
+struct Measurement<'a> {
+    loaded: &'a Loaded<'a>,
+    suite: &'a Path,
+    valid_rows: Vec<FileRow>,
+    invalid_rows: Vec<InvalidRow>,
+    coverage: Coverage,
+    gate: Option<GateResult>,
+}
+
+#[derive(Serialize)]
+struct InvalidRow {
+    line: usize,
+    reasons: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let loaded = arguments.model.load()?;
+    let measurement = Measurement::new(&loaded, arguments)?;
+    terminal::print(&measurement.to_string())?;
+    if let Some(path) = &arguments.json {
+        files::write_json(path, &measurement.json())?;
+    }
+    let gate = measurement.gate.as_ref();
+    Ok(gate.map_or(Exit::Success, GateResult::exit))
+}
+
+impl<'a> Measurement<'a> {
+    fn new(loaded: &'a Loaded, arguments: &'a Arguments) -> Result<Self> {
+        let model = &loaded.file.model;
+        let (readable, unreadable): (Vec<_>, Vec<_>) = (loaded.read_suite(&arguments.suite)?)
+            .into_iter()
+            .partition(|row| row.unread.is_empty());
+        let cells: Vec<PartialRow> = readable.iter().map(|row| row.cells.clone()).collect();
+        let listed = match arguments.json {
+            Some(_) => MISSING_IN_JSON,
+            None => MISSING_SHOWN,
+        };
+        let coverage = (Meter::new(model).listing(listed))
+            .measure_partial(&loaded.options.strength, &cells)
+            .with_context(|| loaded.path.display().to_string())?;
+
+        let (mut valid_rows, mut invalid_rows) = (Vec::new(), Vec::new());
+        for FileRow { line, unread, .. } in unreadable {
+            let reasons = unread.iter().map(|cell| cell.describe(model)).collect();
+            invalid_rows.push(InvalidRow { line, reasons });
+        }
+        for (index, row) in readable.into_iter().enumerate() {
+            if coverage.invalid_rows.binary_search(&index).is_ok() {
+                let (line, reasons) = (row.line, loaded.objections(&row.cells)?);
+                invalid_rows.push(InvalidRow { line, reasons });
+            } else {
+                valid_rows.push(row);
+            }
+        }
+        invalid_rows.sort_by_key(|row| row.line);
+
+        let gate = arguments.fail_under_tway.map(|threshold| {
+            let shortfall = share(&coverage).shortfall("the suite", threshold);
+            GateResult::new("t-way".to_owned(), threshold, Vec::from_iter(shortfall))
+        });
+        Ok(Self {
+            loaded,
+            suite: &arguments.suite,
+            valid_rows,
+            invalid_rows,
+            coverage,
+            gate,
+        })
+    }
+
+    /// The report of one test whose cases are planned, and none of them run.
+    fn json(&self) -> impl Serialize {
+        let model = &self.loaded.file.model;
+        let tuples = Tuples {
+            valid: self.coverage.valid,
+            excused: 0,
+            planned: self.coverage.covered,
+            executed: 0,
+            passed: 0,
+        };
+        let case = |row: &FileRow| {
+            let values = report::values(model, Cell::of_partial_row(&row.cells));
+            json!({ "name": format!("line {}", row.line), "values": values, "outcome": "skipped" })
+        };
+        let missing = self.coverage.missing.iter();
+        let missing = missing.map(|tuple| report::values(model, tuple.iter().copied()));
+        json!({
+            "format": report::FORMAT,
+            "tests": [{
+                "name": self.suite.display().to_string(),
+                "strength": self.loaded.t,
+                "tuples": tuples,
+                "missing": Vec::from_iter(missing),
+                "invalid_rows": self.invalid_rows,
+                "negative": Negative::default(),
+                "cases": Vec::from_iter(self.valid_rows.iter().map(case)),
+                "faults": [],
+                "extra_runs": 0,
+            }],
+            "code": null,
+            "gates": self.gate.as_slice(),
+        })
+    }
+}
+
+fn share(coverage: &Coverage) -> Share {
+    Share {
+        part: coverage.covered,
+        whole: coverage.valid,
+    }
+}
+
+/// The lists come first, so that the figures stay on the screen.
+impl fmt::Display for Measurement<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Coverage { valid, covered, .. } = self.coverage;
+        if covered < valid {
+            let heading = counted(valid - covered, "missing tuple");
+            writeln!(f, "{BOLD}{heading}{BOLD:#}:")?;
+            for tuple in self.coverage.missing.iter().take(MISSING_SHOWN) {
+                let tuple = self.loaded.file.model.spell(tuple.iter().copied());
+                writeln!(f, "    {tuple}")?;
+            }
+            if let more @ 1.. = (valid - covered).saturating_sub(MISSING_SHOWN as u64) {
+                writeln!(f, "    ... and {more} more (see --json)")?;
+            }
+            writeln!(f)?;
+        }
+        if !self.invalid_rows.is_empty() {
+            let heading = counted(self.invalid_rows.len(), "invalid row");
+            writeln!(f, "{BOLD}{heading}{BOLD:#}, earning nothing:")?;
+            for InvalidRow { line, reasons } in &self.invalid_rows {
+                for reason in reasons {
+                    writeln!(f, "    {}:{line}: {reason}", self.suite.display())?;
+                }
+            }
+            writeln!(f)?;
+        }
+        let (t, share) = (self.loaded.t, share(&self.coverage));
+        let (tuples, rows) = (counted(valid, "valid tuple"), &self.valid_rows);
+        write!(
+            f,
+            "{t}-way coverage: {BOLD}{share}{BOLD:#} ({covered} of {tuples})"
+        )?;
+        write!(f, " from {}", counted(rows.len(), "valid row"))?;
+        match rows.iter().filter(|row| row.cells.contains(&None)).count() {
+            0 => writeln!(f)?,
+            partial => writeln!(f, ", {partial} of them partial")?,
+        }
+        if self.loaded.options.strength != t.into() {
+            writeln!(
+                f,
+                "some parameters count at the strength that the model gives them"
+            )?;
+        }
+        self.gate.iter().try_for_each(|gate| gate.fmt(f))
+    }
+}
