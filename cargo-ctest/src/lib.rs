@@ -3,11 +3,6 @@
 
 mod cargo;
 mod cli;
-#[expect(
-    dead_code,
-    unused_imports,
-    reason = "no subcommand measures coverage yet"
-)]
 mod code_coverage;
 mod commands;
 mod execute;
@@ -23,7 +18,7 @@ use std::process::ExitCode;
 
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
-    if let Some(code) = cargo::run_as_target_runner() {
+    if let Some(code) = cargo::run_as_target_runner().or_else(code_coverage::run_as_rustc_wrapper) {
         return code;
     }
     match commands::run(cli::parse()) {

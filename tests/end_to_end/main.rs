@@ -2,6 +2,7 @@
 
 mod fixture;
 
+mod code_coverage;
 mod csv_model;
 mod model_files;
 mod pict_suite;

@@ -10,6 +10,7 @@ use cargo_metadata::{Artifact, Message, Metadata};
 
 use super::Selection;
 use super::launch::{Launch, StandIn};
+use crate::code_coverage;
 use crate::exit::Exit;
 
 /// A `cargo test` that is ready to build.
@@ -24,6 +25,8 @@ pub struct Build {
 pub struct Built {
     /// The test binaries that use libtest, in cargo's order.
     pub binaries: Vec<Binary>,
+    /// All that cargo reported, dependencies too.
+    pub artifacts: Vec<Artifact>,
 }
 
 /// One test binary.
@@ -31,6 +34,8 @@ pub struct Binary {
     /// The name of its package.
     pub package: String,
     pub artifact: Artifact,
+    /// Whether it has coverage counters.
+    pub(super) is_instrumented: bool,
     launch: Launch,
 }
 
@@ -107,20 +112,28 @@ impl Build {
                     .name
                     .to_string(),
                 artifact: artifact.clone(),
+                is_instrumented: false,
                 launch,
             };
             if binary.uses_libtest()? {
                 binaries.push(binary);
             }
         }
-        Ok(Built { binaries })
+        Ok(Built {
+            binaries,
+            artifacts,
+        })
     }
 }
 
 impl Binary {
     /// A command that starts it as cargo would, with no arguments yet.
     pub fn command(&self) -> Command {
-        self.launch.command()
+        let mut command = self.launch.command();
+        if self.is_instrumented {
+            code_coverage::discard_profiles(&mut command);
+        }
+        command
     }
 
     /// The folder of its package.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use cargo_metadata::{Metadata, MetadataCommand};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "As for cargo test")]
@@ -139,6 +139,26 @@ impl Selection {
             }
             other => other.into(),
         })
+    }
+
+    /// The packages of the workspace that cargo will test.
+    pub(super) fn packages<'a>(&self, metadata: &'a Metadata) -> Vec<&'a Package> {
+        let is_in = |specs: &[String], package: &Package| {
+            specs.iter().any(|spec| {
+                let name = spec.split(['@', ':']).next().unwrap_or_default();
+                *spec == package.id.repr
+                    || glob::Pattern::new(name).is_ok_and(|name| name.matches(&package.name))
+            })
+        };
+        let mut packages = metadata.workspace_packages();
+        if self.workspace {
+            packages.retain(|package| !is_in(&self.exclude, package));
+        } else if self.package.is_empty() {
+            packages = metadata.workspace_default_packages();
+        } else {
+            packages.retain(|package| is_in(&self.package, package));
+        }
+        packages
     }
 
     /// The flags for `cargo test`, but for the target folder.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, Metadata, Package, PackageId};
+use cargo_metadata::{Artifact, Metadata, Package, Target};
 
 use super::counts::Function;
 use super::figures::FileCoverage;
@@ -15,12 +15,33 @@ use super::formats::mapping::{self, MappedFile, Mapping};
 use super::formats::objects::{self, ObjectFile};
 use super::sources::{self, Folders, canonical, is_product};
 
+/// The coverage of each file, by its path from the workspace root.
+pub type Files = BTreeMap<String, FileCoverage>;
+
 /// What a build produced, and for which packages it was asked.
 #[derive(Clone, Copy)]
-pub struct Build<'a> {
+pub struct Products<'a> {
     pub metadata: &'a Metadata,
     pub artifacts: &'a [Artifact],
     pub selected: &'a [&'a Package],
+}
+
+impl Products<'_> {
+    /// The libraries and binaries of the selected packages that were not built to be run.
+    pub(super) fn unbuilt_targets(&self) -> Vec<String> {
+        let built: HashSet<_> = (self.artifacts.iter())
+            .filter(|artifact| artifact.profile.test || !artifact.target.is_proc_macro())
+            .map(|artifact| &artifact.target.src_path)
+            .collect();
+        let is_unbuilt = |target: &&Target| is_product(target) && !built.contains(&target.src_path);
+        let mut unbuilt = Vec::new();
+        for package in self.selected {
+            for Target { kind, name, .. } in package.targets.iter().filter(is_unbuilt) {
+                unbuilt.push(format!("{} {name} of {}", kind[0], package.name));
+            }
+        }
+        unbuilt
+    }
 }
 
 /// The mappings of all measured code, with test code taken out.
@@ -32,7 +53,8 @@ pub struct CodeMap {
 }
 
 pub struct MeasuredFile {
-    pub package: Option<PackageId>,
+    /// The name of its package.
+    pub package: Option<String>,
     /// The executables that hold some of its code.
     pub linked_into: HashSet<PathBuf>,
     pub mappings: Vec<Mapping>,
@@ -40,7 +62,7 @@ pub struct MeasuredFile {
 
 impl CodeMap {
     /// Reads the selected packages' code, and that of the workspace packages which they link.
-    pub fn read(build: Build) -> Result<Self> {
+    pub fn read(build: Products) -> Result<Self> {
         let members = build.metadata.workspace_packages();
         let folders = Folders::new(build.metadata);
         let mut found = Found::new(canonical(&build.metadata.workspace_root));
@@ -75,10 +97,7 @@ impl CodeMap {
     }
 
     /// The coverage of each file, given a reader's counts for each function.
-    pub fn coverage<'a>(
-        &'a self,
-        counts: impl Fn(&'a Mapping) -> Function<'a>,
-    ) -> BTreeMap<String, FileCoverage> {
+    pub fn coverage<'a>(&'a self, counts: impl Fn(&'a Mapping) -> Function<'a>) -> Files {
         let of_file = |(path, file): (&String, &'a MeasuredFile)| {
             let functions = file.mappings.iter().map(&counts).collect();
             (path.clone(), FileCoverage::of(functions))
@@ -164,7 +183,7 @@ impl Found {
             }
             if !mappings.is_empty() {
                 let file = MeasuredFile {
-                    package: folders.owner(&path).map(|package| package.id.clone()),
+                    package: folders.owner(&path).map(|package| package.name.to_string()),
                     linked_into: found.linked_into,
                     mappings,
                 };

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use cargo_metadata::Metadata;
 
 use super::profiles::discard_profiles;
@@ -26,6 +26,12 @@ const CHANNEL: &str = "CARGO_CTEST_WRAPPED_CHANNEL";
 /// The user's own workspace wrapper, or nothing.
 const INNER_WRAPPER: &str = "CARGO_CTEST_INNER_WRAPPER";
 
+/// Cargo sets it to compile a crate, but not when it or a build script probes the compiler.
+const CRATE_NAME: &str = "CARGO_CRATE_NAME";
+
+/// How rustc exits when it crashes.
+const COMPILER_CRASHED: i32 = 101;
+
 /// The settings of an instrumented build.
 pub struct Instrumentation {
     pub(super) toolchain: Toolchain,
@@ -39,7 +45,7 @@ impl Instrumentation {
         // Cargo can't see what a wrapper adds, so each choice of it has a folder of its own.
         let version = env!("CARGO_PKG_VERSION");
         let flags = (COVERAGE_FLAGS, STABLE_FLAG, LIBRARY_FLAG);
-        let additions = format!("{:?}", (version, flags, &toolchain.workspace_wrapper));
+        let additions = format!("{:?}", (version, flags, toolchain.workspace_wrapper()));
         let digest = format!("{:x}", md5::compute(additions));
         let folder = format!("ctest/coverage-{digest:.8}");
         Ok(Self {
@@ -54,19 +60,44 @@ impl Instrumentation {
         &self.target_dir
     }
 
-    /// Makes a Cargo command build with coverage counters, into [`Self::target_dir`].
+    /// Makes a Cargo command that builds in [`Self::target_dir`] add coverage counters.
     pub fn configure_build(&self, cargo: &mut Command) {
         let is_nightly = self.toolchain.is_nightly();
-        let inner = self.toolchain.workspace_wrapper.as_deref();
+        let inner = self.toolchain.workspace_wrapper();
         cargo
-            .env("CARGO_TARGET_DIR", self.target_dir())
             .env("CARGO_BUILD_BUILD_DIR", self.target_dir())
             .env("RUSTC_WORKSPACE_WRAPPER", &self.this_program)
             .env(CHANNEL, if is_nightly { "nightly" } else { "stable" })
             .env(INNER_WRAPPER, inner.unwrap_or(Path::new("")))
-            .env_remove("CARGO_CRATE_NAME");
+            .env_remove(CRATE_NAME);
         // Build scripts and procedural macros may link an instrumented library.
         discard_profiles(cargo);
+    }
+
+    /// After a failed build: the reason, if even an empty crate compiles only without counters.
+    /// `targets` are the platforms named on the command line.
+    pub fn compiler_obstacle(&self, targets: &[String]) -> Option<anyhow::Error> {
+        let folder = tempfile::tempdir().ok()?;
+        for flags in self.toolchain.flags_by_target(targets).ok()? {
+            let compile = |crate_name: Option<&str>| {
+                let mut wrapper = Command::new(&self.this_program);
+                self.configure_build(&mut wrapper);
+                wrapper.envs(crate_name.map(|name| (CRATE_NAME, name)));
+                wrapper.arg(&self.toolchain.rustc).args(&flags);
+                wrapper.args(["-", "--crate-name=probe", "--crate-type=lib", "--out-dir"]);
+                wrapper.arg(folder.path()).output().ok()
+            };
+            let with_counters = compile(Some("probe"))?;
+            if !with_counters.status.success() && compile(None)?.status.success() {
+                let complaint = String::from_utf8_lossy(&with_counters.stderr);
+                let reason = complaint.lines().next().unwrap_or_default();
+                return Some(anyhow!(
+                    "the compiler can't add coverage counters ({reason}): remove what stops it, \
+                     or pass --no-coverage"
+                ));
+            }
+        }
+        None
     }
 }
 
@@ -92,6 +123,10 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
         }
     }
     Some(match rustc.status().map(|status| status.code()) {
+        Ok(Some(COMPILER_CRASHED)) => {
+            eprintln!("note: if coverage made the compiler crash, pass --no-coverage");
+            ExitCode::FAILURE
+        }
         Ok(Some(code)) => u8::try_from(code).map_or(ExitCode::FAILURE, ExitCode::from),
         Ok(None) => {
             eprintln!("error: {} was ended by a signal", program.display());
@@ -104,10 +139,9 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     })
 }
 
-/// The crate's name, unless its code can only run during the build. Cargo sets no name when it or
-/// a build script merely probes the compiler.
+/// The crate's name, unless its code can only run during the build.
 fn crate_to_instrument(arguments: &[OsString]) -> Option<String> {
-    let name = env::var("CARGO_CRATE_NAME").ok()?;
+    let name = env::var(CRATE_NAME).ok()?;
     let is_macro = crate_types(arguments).any(|kind| kind == "proc-macro");
     (!is_macro && !name.starts_with("build_script_")).then_some(name)
 }

@@ -3,36 +3,88 @@
 //! Its own summary includes test code, so only its counts for each function are taken. They go
 //! through the same filter and the same arithmetic as the built-in reader's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::code_map::CodeMap;
+use super::code_map::{CodeMap, Files};
 use super::counts::{Function, Position, Span};
-use super::figures::FileCoverage;
 use super::formats::indexed_profile;
 use super::formats::mapping::Mapping;
 use super::formats::raw_profile::Counters;
+use super::toolchain::Toolchain;
 
 /// After this, llvm-cov is taken to hang.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
+/// The programs that may be a compatible llvm-cov, best first.
+pub struct Search {
+    programs: Vec<PathBuf>,
+    /// The only one, if `LLVM_COV` names it.
+    named: Option<PathBuf>,
+}
+
+impl Search {
+    pub fn new(toolchain: &Toolchain) -> Self {
+        let named = env::var_os("LLVM_COV").filter(|name| !name.is_empty());
+        let named = named.map(PathBuf::from);
+        let programs = match named.clone() {
+            // It will run in another folder.
+            Some(path) if path.iter().count() > 1 => vec![path::absolute(&path).unwrap_or(path)],
+            Some(name) => vec![name],
+            None => toolchain.llvm_cov_candidates(),
+        };
+        Self { programs, named }
+    }
+
+    /// The coverage from the first program that is compatible. Only its answer can prove that,
+    /// since one of the wrong version may leave functions out and still succeed.
+    pub fn read(&self, map: &CodeMap, counters: &Counters, built_in: &Files) -> Result<Files> {
+        let input = Input::write(map, counters)?;
+        let attempt = |program: &PathBuf| {
+            let files = input.export(program)?;
+            for (path, file) in built_in {
+                let agrees = files.get(path) == Some(file);
+                ensure!(
+                    agrees,
+                    "its counts for {path} are not those in the profiles"
+                );
+            }
+            Ok(files)
+        };
+        let mut result = Err(anyhow!("there is no llvm-cov"));
+        for program in &self.programs {
+            result = result.or_else(|_| attempt(program));
+        }
+        result
+    }
+
+    /// What to say when [`Self::read`] fails: nothing, unless the user asked for that program.
+    pub fn warning(&self, error: &anyhow::Error) -> Option<String> {
+        Some(format!(
+            "LLVM_COV names `{}`, but {error:#}\nThe built-in reader was used instead. Unset \
+             LLVM_COV, or name an llvm-cov of the LLVM version that `rustc -vV` shows.",
+            self.named.as_ref()?.display()
+        ))
+    }
+}
+
 /// The files that llvm-cov needs, in a scratch folder where it runs.
-pub struct Input<'a> {
+struct Input<'a> {
     map: &'a CodeMap,
     folder: TempDir,
 }
 
 impl<'a> Input<'a> {
-    pub fn write(map: &'a CodeMap, counters: &Counters) -> Result<Self> {
+    fn write(map: &'a CodeMap, counters: &Counters) -> Result<Self> {
         let folder = TempDir::with_prefix("cargo-ctest-")?;
         let profile = indexed_profile::write(map.mappings(), counters);
         // The objects may be too many for a command line, so they are named in a file.
@@ -57,7 +109,7 @@ impl<'a> Input<'a> {
     }
 
     /// The coverage of each file, according to this llvm-cov.
-    pub fn export(&self, llvm_cov: &Path) -> Result<BTreeMap<String, FileCoverage>> {
+    fn export(&self, llvm_cov: &Path) -> Result<Files> {
         let [output, errors] = ["export.json", "errors"].map(|name| self.folder.path().join(name));
         let child = Command::new(llvm_cov)
             .args(["export", "-skip-expansions", "-instr-profile=run.profdata"])

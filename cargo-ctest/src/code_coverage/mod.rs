@@ -1,7 +1,7 @@
 //! Branch, region and line coverage of the user's non-test code.
 //!
 //! 1. [`Instrumentation`] has Cargo build the workspace's crates with counters.
-//! 2. Each case writes its counters to its [`CaseProfiles`], and a [`Collector`] sums them.
+//! 2. Each case writes its counters to a folder of its own, and a [`Measurement`] sums them.
 //! 3. `code_map` reads from the binaries where each counter belongs, and `sources` takes out what
 //!    is test code.
 //! 4. The built-in reader or llvm-cov gives each place its count, and `figures` sums them up.
@@ -12,13 +12,13 @@ mod figures;
 mod formats;
 mod instrument;
 mod llvm_cov;
-mod measure;
+mod measurement;
 mod profiles;
 mod sources;
 mod toolchain;
 
-pub use code_map::Build;
+pub use code_map::Products;
 pub use figures::{Figures, Tally};
 pub use instrument::{Instrumentation, run_as_rustc_wrapper};
-pub use measure::{CodeCoverage, Reader};
-pub use profiles::{CaseProfiles, Collector, discard_profiles};
+pub use measurement::{CodeCoverage, Ending, Measurement, Reader};
+pub use profiles::{discard_profiles, record_profiles};

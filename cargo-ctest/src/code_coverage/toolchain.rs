@@ -1,30 +1,45 @@
 //! What coverage needs to know about the user's compiler and Cargo configuration.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use cargo_config2::Config;
 
 pub struct Toolchain {
-    rustc: PathBuf,
+    pub rustc: PathBuf,
     /// The output of `rustc -vV`.
     version: String,
-    /// The user's own `RUSTC_WORKSPACE_WRAPPER`, from the environment or a configuration file.
-    pub workspace_wrapper: Option<PathBuf>,
+    config: Config,
 }
 
 impl Toolchain {
     pub fn find() -> Result<Self> {
-        let config = cargo_config2::Config::load().context("can't read Cargo's configuration")?;
-        let build = config.build;
+        let config = Config::load().context("can't read Cargo's configuration")?;
         let mut toolchain = Self {
-            rustc: build.rustc.unwrap_or_else(|| "rustc".into()),
+            rustc: config.build.rustc.clone().unwrap_or_else(|| "rustc".into()),
             version: String::new(),
-            workspace_wrapper: build.rustc_workspace_wrapper,
+            config,
         };
         toolchain.version = toolchain.ask(&["-vV"])?;
         Ok(toolchain)
+    }
+
+    /// The user's own `RUSTC_WORKSPACE_WRAPPER`, from the environment or a configuration file.
+    pub fn workspace_wrapper(&self) -> Option<&Path> {
+        self.config.build.rustc_workspace_wrapper.as_deref()
+    }
+
+    /// For each platform of a build, the user's flags for the compiler and the one that names it.
+    pub fn flags_by_target(&self, targets: &[String]) -> Result<Vec<Vec<String>>> {
+        let mut all = Vec::new();
+        for target in self.config.build_target_for_config(targets)? {
+            let mut flags = self.config.rustflags(&target)?.unwrap_or_default().flags;
+            flags.push(format!("--target={}", target.triple()));
+            all.push(flags);
+        }
+        Ok(all)
     }
 
     /// Whether the compiler takes unstable flags and features as it is.

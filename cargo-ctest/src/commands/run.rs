@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::cargo::{Build, Selection};
+use crate::cargo::{self, Build, Selection};
+use crate::code_coverage::{Measurement, Reader};
 use crate::execute::{self, Filter, Runner, Settings, Test};
 use crate::exit::Exit;
-use crate::report::{Gates, Report, TestReport};
+use crate::report::{Code, Gates, Report, TestReport};
 use crate::{files, interrupt, terminal};
 
 #[derive(clap::Args)]
@@ -19,8 +20,11 @@ pub struct Arguments {
     #[command(flatten)]
     settings: Settings,
     /// Measure no code coverage, and so share the build of `cargo test`
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["fail_under_branches", "fail_under_regions"])]
     no_coverage: bool,
+    /// Read code coverage with the built-in reader, even if an llvm-cov is installed
+    #[arg(long)]
+    no_llvm_cov: bool,
     /// Write the report to this file as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -58,10 +62,24 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         ..
     } = &arguments;
 
-    let built = Build::new(selection)?.run()?;
+    let (built, measurement) = if arguments.no_coverage {
+        (Build::new(selection)?.run()?, None)
+    } else {
+        let reader = if arguments.no_llvm_cov {
+            Reader::BuiltIn
+        } else {
+            Reader::LlvmCov
+        };
+        let (built, measurement) = cargo::build_for_coverage(selection, reader)?;
+        (built, Some(measurement))
+    };
     interrupt::catch();
     let tests = execute::discover(&built.binaries)?;
-    let verdicts = Runner::new(&arguments.settings, selection.quiet)?.run(&tests, filter)?;
+    let coverage = measurement
+        .as_ref()
+        .and_then(|started| started.as_ref().ok());
+    let verdicts =
+        Runner::new(&arguments.settings, selection.quiet, coverage)?.run(&tests, filter)?;
     if interrupt::happened() {
         let ended = verdicts.iter().flatten().flatten().count();
         let message = format!(
@@ -83,6 +101,9 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
             .map(report_on)
             .collect::<Result<_>>()?,
     );
+    if let Some(measurement) = measurement.filter(|_| report.exit() != Exit::NothingRan) {
+        report.code = code(measurement);
+    }
     report.gates = gates.apply(&report);
     let printed = terminal::print(&report.to_string());
     if let Some(path) = &arguments.json {
@@ -94,6 +115,20 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         terminal::error("no combinatorial case ran: all were ignored or skipped");
     }
     Ok(report.exit())
+}
+
+/// The run's code coverage. A failure to measure it must cost no test results, so it only warns.
+fn code(measurement: Result<Measurement>) -> Option<Code> {
+    match measurement.and_then(Measurement::finish) {
+        Ok(coverage) => {
+            coverage.warning.iter().for_each(terminal::warning);
+            Some(coverage.into())
+        }
+        Err(error) => {
+            terminal::warning(format_args!("code coverage was not measured: {error:#}"));
+            None
+        }
+    }
 }
 
 /// A shell command that runs one case again, with all its output.

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use ctest_core::protocol;
 use tempfile::TempDir;
 
-use super::{Filter, Test, Verdict, outcome, process, records};
+use super::{Filter, Outcome, Test, Verdict, outcome, process, records};
+use crate::code_coverage::{self, Ending, Measurement};
 use crate::terminal::{self, BAD};
 use crate::{cli, interrupt};
 
@@ -23,11 +24,12 @@ pub struct Settings {
     pub test_threads: Option<NonZeroUsize>,
 }
 
-pub struct Runner {
+pub struct Runner<'a> {
     timeout: Duration,
     threads: usize,
     quiet: bool,
     scratch: TempDir,
+    coverage: Option<&'a Measurement>,
 }
 
 /// One case to run, and where its verdict goes.
@@ -50,13 +52,18 @@ impl Settings {
     }
 }
 
-impl Runner {
-    pub fn new(settings: &Settings, quiet: bool) -> Result<Self> {
+impl<'a> Runner<'a> {
+    pub fn new(
+        settings: &Settings,
+        quiet: bool,
+        coverage: Option<&'a Measurement>,
+    ) -> Result<Self> {
         Ok(Self {
             timeout: settings.timeout,
             threads: settings.threads()?,
             quiet,
             scratch: tempfile::Builder::new().prefix("cargo-ctest-").tempdir()?,
+            coverage,
         })
     }
 
@@ -115,8 +122,19 @@ impl Runner {
             "--nocapture",
         ]);
         command.env(protocol::RECORDS_VARIABLE, &folder);
+        if self.coverage.is_some() {
+            code_coverage::record_profiles(&mut command, &folder);
+        }
         let finished = process::run(&mut command, &folder, self.timeout)?;
         let verdict = outcome::judge(test, case, &finished, &records::read(&folder)?)?;
+        if let (Some(coverage), Some(verdict)) = (self.coverage, &verdict) {
+            let ending = match verdict.outcome {
+                Outcome::Passed if test.description.should_panic => Ending::PassedByPanicking,
+                Outcome::Passed => Ending::Passed,
+                _ => Ending::NotPassed,
+            };
+            coverage.add(&test.binary.artifact, &folder, ending);
+        }
         // Whatever can't go now goes with the scratch folder.
         let _ = fs::remove_dir_all(folder);
         Ok(verdict)

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Report, Status, TestReport};
+use crate::code_coverage::Tally;
 use crate::exit::Exit;
 use crate::percent::{Share, Threshold};
 
@@ -17,6 +18,12 @@ pub struct Gates {
     /// T-way tuples
     #[arg(long, value_name = "PCT|T:PCT")]
     fail_under_tway: Vec<TwayGate>,
+    /// Fail unless the passing cases cover this share of the branches in non-test code
+    #[arg(long, value_name = "PCT")]
+    fail_under_branches: Option<Threshold>,
+    /// Fail unless the passing cases cover this share of the regions in non-test code
+    #[arg(long, value_name = "PCT")]
+    fail_under_regions: Option<Threshold>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,10 +52,12 @@ impl FromStr for TwayGate {
 
 #[derive(Serialize, Deserialize)]
 pub struct GateResult {
-    /// What it measures, such as `t-way` or `3-way`.
+    /// What it measures, such as `t-way`, `3-way`, `branch` or `region`.
     pub name: String,
     pub percent: f64,
     pub met: bool,
+    /// False if it needs code coverage, and that could not be measured.
+    pub measured: bool,
     /// Why it is not met, a line for each reason.
     pub shortfalls: Vec<String>,
 }
@@ -59,13 +68,32 @@ impl GateResult {
             name,
             percent: threshold.percent(),
             met: shortfalls.is_empty(),
+            measured: true,
             shortfalls,
+        }
+    }
+
+    fn on_code(name: &str, threshold: Threshold, tally: Option<Tally>) -> Self {
+        let shortfall = match tally.map(Share::from) {
+            None => Some("code coverage was not measured".to_owned()),
+            Some(share) if share.meets(threshold) => None,
+            Some(Share { whole: 0, .. }) => Some(format!("the non-test code has no {name}")),
+            Some(share) => Some(format!(
+                "the code has {share} ({} of {})",
+                share.part, share.whole
+            )),
+        };
+        Self {
+            measured: tally.is_some(),
+            ..Self::new(name.to_owned(), threshold, Vec::from_iter(shortfall))
         }
     }
 
     pub fn exit(&self) -> Exit {
         if self.met {
             Exit::Success
+        } else if !self.measured {
+            Exit::NoCodeCoverage
         } else {
             Exit::GateNotMet
         }
@@ -82,10 +110,24 @@ impl Gates {
     }
 
     pub fn apply(&self, report: &Report) -> Vec<GateResult> {
-        self.fail_under_tway
-            .iter()
-            .map(|gate| gate.apply(report))
-            .collect()
+        let total = report.code.as_ref().map(|code| code.total);
+        let on_code = [
+            (
+                "branch",
+                self.fail_under_branches,
+                total.map(|all| all.branches),
+            ),
+            (
+                "region",
+                self.fail_under_regions,
+                total.map(|all| all.regions),
+            ),
+        ];
+        let on_code = (on_code.into_iter()).filter_map(|(name, threshold, tally)| {
+            Some(GateResult::on_code(name, threshold?, tally))
+        });
+        let on_tuples = self.fail_under_tway.iter().map(|gate| gate.apply(report));
+        on_tuples.chain(on_code).collect()
     }
 }
 

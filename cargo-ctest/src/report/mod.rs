@@ -1,6 +1,7 @@
 //! The results of a run, as data. The JSON report is this data, and `docs/json.md` describes it:
 //! users store these files, so fields may be added but never changed.
 
+mod code;
 mod gate;
 mod text;
 mod tuples;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::execute::{Failure, FailureKind, Filter, Outcome, Test, Verdict};
 use crate::exit::Exit;
+pub use code::Code;
 pub use gate::{GateResult, Gates};
 pub use tuples::{AtStrength, Tuples};
 
@@ -24,7 +26,7 @@ pub type Values = IndexMap<String, String>;
 pub struct Report {
     pub format: u32,
     pub tests: Vec<TestReport>,
-    pub code: Option<()>,
+    pub code: Option<Code>,
     pub gates: Vec<GateResult>,
 }
 

@@ -42,6 +42,9 @@ impl fmt::Display for Report {
         {
             self.write_gaps(f, test)?;
         }
+        if let Some(code) = &self.code {
+            write!(f, "\n{code}")?;
+        }
         self.write_summary(f)
     }
 }

@@ -233,3 +233,28 @@ fn span(bytes: &mut Bytes, line: &mut u32) -> Result<Span> {
     let end = Position::new(line.saturating_add(next()?), next()?);
     Ok(Span { start, end })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One region, at 3:4 to 5:6, that counts counter 0 minus counter 1.
+    const DIFFERENCE: [u8; 11] = [1, 0, 1, 0b001, 0b101, 1, 0b010, 3, 4, 2, 6];
+
+    fn function(bytes: &[u8]) -> Result<Mapping> {
+        let files = read_file_list(Bytes(&[1, 2, 0, 1, b'a']))?;
+        read_function(Bytes(bytes), FunctionKey { name: 0, body: 0 }, "f", &files)
+    }
+
+    #[test]
+    fn a_negative_count_is_not_coverage() {
+        let mapping = function(&DIFFERENCE).unwrap();
+        let count = |counters: [u64; 2]| mapping.evaluate(&counters).regions[0].count;
+        assert_eq!((count([5, 2]), count([2, 5])), (3, 0));
+    }
+
+    #[test]
+    fn a_mapping_cut_short_anywhere_is_an_error() {
+        assert!((0..DIFFERENCE.len()).all(|length| function(&DIFFERENCE[..length]).is_err()));
+    }
+}

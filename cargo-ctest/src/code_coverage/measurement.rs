@@ -1,0 +1,136 @@
+//! From the profiles of a run's cases to its code coverage.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use cargo_metadata::Artifact;
+use serde::{Deserialize, Serialize};
+
+use super::code_map::{CodeMap, Files, Products};
+use super::formats::raw_profile::Counters;
+use super::instrument::Instrumentation;
+use super::llvm_cov::Search;
+use super::profiles;
+
+/// What turns the profiles into counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reader {
+    LlvmCov,
+    BuiltIn,
+}
+
+/// The coverage of the user's non-test code.
+#[derive(Debug)]
+pub struct CodeCoverage {
+    pub files: Files,
+    pub reader: Reader,
+    /// Why the llvm-cov that the user named was not used.
+    pub warning: Option<String>,
+    /// Packages with code of which no case linked or ran any. That code is in the total.
+    pub unlinked_packages: Vec<String>,
+    /// Libraries and binaries of the selected packages that are not in the total.
+    pub unbuilt_targets: Vec<String>,
+    /// Cases that passed by panicking, and so earned nothing.
+    pub should_panic_cases: usize,
+}
+
+/// How a case ended. Only one that simply passed earns coverage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Passed,
+    /// Under `#[should_panic]`. The code after the panicking call looks as if it had run.
+    PassedByPanicking,
+    NotPassed,
+}
+
+/// Sums the profiles of the cases that count. Threads may share it. It keeps its errors until
+/// [`Self::finish`], so that they cost no test results.
+pub struct Measurement {
+    llvm_cov: Option<Search>,
+    map: CodeMap,
+    unbuilt_targets: Vec<String>,
+    cases: Mutex<Cases>,
+}
+
+#[derive(Default)]
+struct Cases {
+    counters: Counters,
+    executables: HashSet<PathBuf>,
+    should_panic: usize,
+    first_error: Option<anyhow::Error>,
+}
+
+impl Measurement {
+    /// Reads the build at once, since the user may edit the sources while the cases run.
+    pub fn start(
+        instrumentation: &Instrumentation,
+        build: Products,
+        preferred: Reader,
+    ) -> Result<Self> {
+        Ok(Self {
+            llvm_cov: (preferred == Reader::LlvmCov)
+                .then(|| Search::new(&instrumentation.toolchain)),
+            map: CodeMap::read(build)?,
+            unbuilt_targets: build.unbuilt_targets(),
+            cases: Mutex::default(),
+        })
+    }
+
+    /// Takes note of a case as it ends, so that its folder can go before the next one starts.
+    pub fn add(&self, binary: &Artifact, folder: &Path, ending: Ending) {
+        let counters = (ending == Ending::Passed).then(|| profiles::read(folder));
+        let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        cases
+            .executables
+            .extend(binary.executable.clone().map(Into::into));
+        cases.should_panic += usize::from(ending == Ending::PassedByPanicking);
+        match counters {
+            Some(Ok(counters)) => cases.counters.merge(&counters),
+            Some(Err(error)) => _ = cases.first_error.get_or_insert(error),
+            None => {}
+        }
+    }
+
+    /// The coverage of the cases added, from llvm-cov if that is preferred and one works.
+    pub fn finish(self) -> Result<CodeCoverage> {
+        let map = self.map;
+        let cases = self
+            .cases
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(error) = cases.first_error {
+            return Err(error);
+        }
+        let files = map.coverage(|mapping| mapping.evaluate(cases.counters.of(mapping.key)));
+        let mut coverage = CodeCoverage {
+            unlinked_packages: unlinked_packages(&map, &files, &cases.executables),
+            unbuilt_targets: self.unbuilt_targets,
+            should_panic_cases: cases.should_panic,
+            files,
+            reader: Reader::BuiltIn,
+            warning: None,
+        };
+        if let Some(search) = self.llvm_cov.filter(|_| !map.files.is_empty()) {
+            match search.read(&map, &cases.counters, &coverage.files) {
+                Ok(files) => (coverage.files, coverage.reader) = (files, Reader::LlvmCov),
+                Err(error) => coverage.warning = search.warning(&error),
+            }
+        }
+        Ok(coverage)
+    }
+}
+
+fn unlinked_packages(map: &CodeMap, files: &Files, executables: &HashSet<PathBuf>) -> Vec<String> {
+    let mut is_linked = BTreeMap::new();
+    for (path, file) in &map.files {
+        if let Some(package) = &file.package {
+            *is_linked.entry(package).or_default() |= !file.linked_into.is_disjoint(executables)
+                || files[path].figures.regions.covered > 0;
+        }
+    }
+    is_linked.retain(|_, is_linked: &mut bool| !*is_linked);
+    is_linked.into_keys().cloned().collect()
+}

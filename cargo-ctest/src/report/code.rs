@@ -1,0 +1,148 @@
+//! Code coverage in the report, as data and as a table.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anstyle::Style;
+use ctest_core::label;
+use serde::{Deserialize, Serialize};
+
+use crate::code_coverage::{CodeCoverage, Figures, Reader, Tally};
+use crate::percent::Share;
+use crate::terminal::{BOLD, PLAIN, Table, counted};
+
+/// Past this, the table keeps the files that miss the most. The JSON report has all.
+const FILES_SHOWN: usize = 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Code {
+    #[serde(flatten)]
+    pub total: Figures,
+    /// By path from the workspace root.
+    pub files: BTreeMap<String, Figures>,
+    pub reader: Reader,
+    pub unlinked_packages: Vec<String>,
+    pub unbuilt_targets: Vec<String>,
+    /// Cases that passed by panicking, and so earned nothing.
+    pub should_panic_cases: usize,
+}
+
+impl From<CodeCoverage> for Code {
+    fn from(coverage: CodeCoverage) -> Self {
+        let files = coverage.files.into_iter();
+        let files: BTreeMap<_, _> = files.map(|(path, file)| (path, file.figures)).collect();
+        Self {
+            total: files.values().copied().sum(),
+            files,
+            reader: coverage.reader,
+            unlinked_packages: coverage.unlinked_packages,
+            unbuilt_targets: coverage.unbuilt_targets,
+            should_panic_cases: coverage.should_panic_cases,
+        }
+    }
+}
+
+impl From<Tally> for Share {
+    fn from(tally: Tally) -> Self {
+        Self {
+            part: tally.covered,
+            whole: tally.total,
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.files.is_empty() {
+            writeln!(
+                f,
+                "no code coverage: the workspace code that was built is all test code"
+            )?;
+        } else {
+            f.write_str(&self.table().render("", 1))?;
+        }
+        if self.should_panic_cases > 0 {
+            let cases = counted(self.should_panic_cases, "#[should_panic] case");
+            writeln!(
+                f,
+                "not counted, as a panic marks code that never ran: {cases}"
+            )?;
+        }
+        for (heading, names) in [
+            (
+                "in the total, but linked by no case",
+                &self.unlinked_packages,
+            ),
+            (
+                "not in the total, as this run did not build them",
+                &self.unbuilt_targets,
+            ),
+        ] {
+            if !names.is_empty() {
+                writeln!(f, "{heading}: {}", names.join(", "))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Code {
+    fn table(&self) -> Table {
+        let mut table = Table::new(["file", "branches", "", "regions", "", "lines", ""]);
+        let mut row = |style: Style, name: &str, figures: Figures| {
+            let tallies = [figures.branches, figures.regions, figures.lines];
+            let cells = tallies.into_iter().flat_map(|tally| {
+                let Tally { covered, total } = tally;
+                [Share::from(tally).to_string(), format!("{covered}/{total}")]
+            });
+            let cells = [name.to_owned()].into_iter().chain(cells);
+            table.row(cells.map(|text| (style, text)));
+        };
+        let mut files: Vec<_> = self.files.iter().collect();
+        let mut others = Vec::new();
+        if files.len() > FILES_SHOWN + 1 {
+            let missed = |tally: Tally| tally.total - tally.covered;
+            files.sort_by_key(|(_, file)| Reverse(missed(file.branches) + missed(file.regions)));
+            others = files.split_off(FILES_SHOWN);
+        }
+        for (path, figures) in files {
+            row(PLAIN, &label::write(path), *figures);
+        }
+        if !others.is_empty() {
+            let name = format!("... {} that miss no more (see --json)", others.len());
+            row(PLAIN, &name, others.iter().map(|(_, file)| **file).sum());
+        }
+        row(BOLD, "total", self.total);
+        table
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_table_keeps_the_files_that_miss_most_and_sums_the_rest() {
+        let file = |missed| {
+            let mut figures = Figures::default();
+            figures.regions.total = missed;
+            (format!("src/m{missed}.rs"), figures)
+        };
+        let files: BTreeMap<_, _> = (1..=500).map(file).collect();
+        let code = Code {
+            total: files.values().copied().sum(),
+            files,
+            reader: Reader::BuiltIn,
+            unlinked_packages: Vec::new(),
+            unbuilt_targets: Vec::new(),
+            should_panic_cases: 0,
+        };
+        let text = anstream::adapter::strip_str(&code.to_string()).to_string();
+        let lines: Vec<&str> = text.lines().collect();
+        assert_eq!(lines.len(), FILES_SHOWN + 3);
+        assert!(lines[1].starts_with("src/m500.rs") && lines[20].starts_with("src/m481.rs"));
+        assert!(lines[21].starts_with("... 480 ") && lines[21].contains(" 0/115440 "));
+        assert!(lines[22].starts_with("total") && lines[22].contains(" 0/125250 "));
+    }
+}
