@@ -2,7 +2,15 @@
 
 mod fixture;
 
+mod attribute;
+mod cargo_integration;
 mod code_coverage;
+mod compile_errors;
 mod csv_model;
+mod gates;
 mod model_files;
+mod outcomes;
 mod pict_suite;
+mod processes;
+mod protocol;
+mod rows_file;

@@ -1,0 +1,192 @@
+//! What the attribute costs to compile, beside rstest: `cargo bench -p ctest-tests --bench compile_cost`.
+//!
+//! Each figure is the CPU time of cargo and all that it starts, the least of several runs that
+//! alternate between the two crates.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+const CSV_EXAMPLE: &str = include_str!("../../examples/csv/tests/round_trip.rs");
+const TOKIO: &str = "tokio = { version = \"1\", features = [\"macros\", \"rt\"] }\n";
+
+struct Crate(PathBuf);
+
+impl Crate {
+    fn new(folder: PathBuf, dependency: &str) -> Self {
+        fs::create_dir_all(folder.join("src")).unwrap();
+        let package = "[workspace]\n[package]\nname = \"subject\"\nedition = \"2024\"";
+        fs::write(
+            folder.join("Cargo.toml"),
+            format!("{package}\n[dependencies]\n{dependency}\n"),
+        )
+        .unwrap();
+        let made = Self(folder);
+        made.seconds("", "fetch");
+        made
+    }
+
+    /// The CPU time of a cargo command, once `source` is the library.
+    fn seconds(&self, source: &str, command: &str) -> f64 {
+        let used = || {
+            let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+            (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+        };
+        fs::write(self.0.join("src/lib.rs"), source).unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(command.split(' '))
+            .arg("--quiet")
+            .current_dir(&self.0);
+        cargo.env("CARGO_TARGET_DIR", self.0.join("target"));
+        let before = used();
+        assert!(cargo.status().unwrap().success());
+        used() - before
+    }
+
+    fn cold_build(&self) -> f64 {
+        self.seconds("", "clean");
+        self.seconds("", "build")
+    }
+
+    /// With the dependencies built, and nothing kept from an earlier build of the tests.
+    fn test_build(&self, source: &str) -> f64 {
+        self.seconds("", "build");
+        self.seconds("", "clean -p subject");
+        self.seconds(source, "test --lib --no-run")
+    }
+}
+
+/// `count` functions whose parameters have `sizes` values.
+fn functions(attribute: &str, count: usize, sizes: &[usize], asyncness: &str) -> String {
+    let function = |number: usize| {
+        let parameter = |(place, &size): (usize, &usize)| {
+            let values: Vec<_> = (0..size)
+                .map(|value| (number + value).to_string())
+                .collect();
+            format!("#[values({})] p{place}: u32,", values.join(", "))
+        };
+        let parameters: String = sizes.iter().enumerate().map(parameter).collect();
+        let sum: String = (0..sizes.len())
+            .map(|place| format!(" + p{place}"))
+            .collect();
+        format!(
+            "{attribute} {asyncness} fn test{number}({parameters}) {{ assert_ne!(1{sum}, 0); }}\n"
+        )
+    };
+    (0..count).map(function).collect()
+}
+
+/// The least of `runs` results of each of two measurements.
+fn least(runs: usize, first: impl Fn() -> f64, second: impl Fn() -> f64) -> (f64, f64) {
+    let both = (0..runs).map(|_| (first(), second()));
+    both.fold((f64::MAX, f64::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)))
+}
+
+fn print_row(what: &str, (ours, rstest): (f64, f64)) {
+    println!(
+        "| {what} | {ours:.2} s | {rstest:.2} s | {:.2} |",
+        ours / rstest
+    );
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let macros = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ctest-macros");
+    let dependencies = [
+        format!("ctest-macros.path = {macros:?}"),
+        "rstest = \"0.29\"".to_owned(),
+    ];
+    let crates = |extra: &str| {
+        [0, 1].map(|n| {
+            Crate::new(
+                scratch.path().join(n.to_string()),
+                &format!("{extra}{}", dependencies[n]),
+            )
+        })
+    };
+    let [ours, rstest] = crates("");
+    println!("| what | ctest-macros | rstest | ratio |\n|---|---|---|---|");
+    print_row(
+        "cold build of the dependency",
+        least(2, || ours.cold_build(), || rstest.cold_build()),
+    );
+
+    let compare = |what, t, count, sizes: &[usize], asyncness| {
+        let ours_source = functions(
+            &format!("#[ctest_macros::combinatorial(t = {t})]"),
+            count,
+            sizes,
+            asyncness,
+        );
+        let rstest_source = functions("#[rstest::rstest]", count, sizes, asyncness);
+        print_row(
+            what,
+            least(
+                3,
+                || ours.test_build(&ours_source),
+                || rstest.test_build(&rstest_source),
+            ),
+        );
+    };
+    compare(
+        "1 function, 1,024 cases",
+        8,
+        1,
+        &[4, 4, 2, 2, 2, 2, 2, 2],
+        "",
+    );
+    compare(
+        "100 functions, all 12 cases of each",
+        3,
+        100,
+        &[3, 2, 2],
+        "",
+    );
+    compare(
+        "100 functions, all 36 cases of each",
+        4,
+        100,
+        &[3, 3, 2, 2],
+        "",
+    );
+    compare(
+        "the same at t = 2, where rstest still builds all 36",
+        2,
+        100,
+        &[3, 3, 2, 2],
+        "",
+    );
+    crates(TOKIO);
+    compare(
+        "100 async functions, all 12 cases of each",
+        3,
+        100,
+        &[3, 2, 2],
+        "#[tokio::test] async",
+    );
+
+    // Outside a test build the compiler drops what the macro wrote, which leaves the macro's time.
+    const COPIES: usize = 10;
+    let start = CSV_EXAMPLE.find("#[combinatorial(").unwrap();
+    let known = CSV_EXAMPLE.find("    known_failure(").unwrap()..CSV_EXAMPLE.find("\n)]").unwrap();
+    let test = CSV_EXAMPLE[start..known.start].to_owned() + &CSV_EXAMPLE[known.end..];
+    for t in ["t = 2", "t = 3"] {
+        let source = format!(
+            "use ctest_macros::combinatorial;\n{}",
+            test.replace("t = 2", t).repeat(COPIES)
+        );
+        let (with, without) = least(
+            4,
+            || ours.seconds(&source, "check"),
+            || ours.seconds("", "check"),
+        );
+        println!(
+            "expanding the csv model at {t}: {:.0} ms",
+            (with - without) * 1e3 / COPIES as f64
+        );
+    }
+}
