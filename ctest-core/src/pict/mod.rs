@@ -21,6 +21,7 @@ mod key;
 mod parameters;
 mod scanner;
 mod source;
+mod spreadsheet;
 mod strength;
 mod sub_models;
 
@@ -83,7 +84,8 @@ pub struct ModelFile {
 
 /// Reads the text of a model file. Constraints that no row can obey are an error.
 pub fn parse(text: &str, syntax: Syntax) -> Result<ModelFile, Diagnostic> {
-    let mut source = Source::new(text, syntax);
+    let text = spreadsheet::restore(text, syntax.value_separator);
+    let mut source = Source::new(&text, syntax);
     let mut definitions = Definitions::default();
     let mut sub_models = Vec::new();
     let mut past_parameters = false;

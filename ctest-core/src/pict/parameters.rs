@@ -126,6 +126,14 @@ impl<'a> Definitions<'a> {
                 return Err(source.error(item, message));
             }
         }
+        if let Some(before) = list
+            .trim_end_matches(' ')
+            .strip_suffix(source.syntax.value_separator)
+        {
+            source.warn(&list[before.len()..], || {
+                "the separator at the end of this line adds an empty value".to_owned()
+            });
+        }
         Ok(values)
     }
 

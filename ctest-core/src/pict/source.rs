@@ -62,7 +62,7 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a str, syntax: Syntax) -> Self {
         Self {
             syntax,
-            text: text.trim_start_matches('\u{feff}'),
+            text,
             located: START.into(),
             warnings: Vec::new(),
             unshown_warnings: 0,

@@ -166,6 +166,27 @@ fn a_byte_order_mark_and_other_line_ends_change_nothing() {
 }
 
 #[test]
+fn a_model_saved_by_a_spreadsheet_reads_like_a_clean_one() {
+    let clean = parse("# note\nA: x, y, z\nN: 1, 2\n\n[A] = \"x\" OR [N] IN {2, 2};");
+    let rule = r#""[A] = ""x"" OR [N] IN {2, 2};""#;
+    for text in [
+        format!("# note\r\n\"A: x, y, z\"\r\n\"N: 1, 2\"\r\n\r\n{rule}\r\n"),
+        format!("# note\t\nA: x, y, z\t\nN: 1, 2\t\n\t\n{rule}\t\n"),
+        format!("\u{feff}# note,,,\nA,x,y,z\nN,1,2,\n,,,\n{rule},,,\n"),
+    ] {
+        let saved = parse(&text);
+        assert_eq!((&saved.model, &saved.warnings), (&clean.model, &vec![]));
+        assert_eq!(saved.constraint_places, clean.constraint_places);
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_spreadsheet_is_read_as_written() {
+    assert_eq!(rows("A,x,y\nB,z,"), "x/z x/ y/z y/");
+    assert_eq!(rows("A: c:x, y\n[A] =\n\"c:x\"\n;"), "c:x");
+}
+
+#[test]
 fn a_row_is_told_which_constraints_it_breaks() {
     let rules = "IF [A] = 1 THEN [B] = 1;\nIF [B] = 1 THEN [C] = 1;";
     let file = parse(&format!("A: 0, 1\nB: 0, 1\nC: 0, 1\n{rules}"));

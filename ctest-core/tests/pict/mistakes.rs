@@ -129,6 +129,10 @@ fn likely_mistakes_that_pict_accepts_get_one_warning() {
             "FI [N] IN {1, 2};",
             "3:1: `FI [N] IN {1` is read as a parameter",
         ),
+        (
+            "B: 1, ",
+            "3:5: the separator at the end of this line adds an empty value",
+        ),
         ("B: 1, 1", "3:7: the value `1` is repeated"),
         ("$B: 1", "3:1: `$B` is combined like any parameter"),
         (
