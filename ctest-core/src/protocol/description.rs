@@ -24,6 +24,8 @@ pub struct Description {
     pub should_panic: bool,
     /// Its cases must run one at a time.
     pub serial: bool,
+    /// More rows may be run to find the cause of a failure.
+    pub follow_ups: bool,
 }
 
 impl fmt::Display for Description {
@@ -77,6 +79,7 @@ impl fmt::Display for Description {
             ("ignored", self.ignored),
             ("should_panic", self.should_panic),
             ("serial", self.serial),
+            ("no_follow_ups", !self.follow_ups),
         ];
         for (flag, _) in flags.iter().filter(|(_, set)| *set) {
             writeln!(f, "{flag}")?;
@@ -203,6 +206,7 @@ fn read(text: &str) -> Option<Description> {
         ignored: flag("ignored"),
         should_panic: flag("should_panic"),
         serial: flag("serial"),
+        follow_ups: !flag("no_follow_ups"),
     })
 }
 
@@ -247,6 +251,7 @@ mod tests {
             ignored: true,
             should_panic: false,
             serial: true,
+            follow_ups: false,
         };
         assert_eq!(description.to_string().parse(), Ok(description));
     }

@@ -5,12 +5,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Error, Expr, Ident, LitInt, LitStr, Token, bracketed, parenthesized};
+use syn::{Error, Expr, Ident, LitBool, LitInt, LitStr, Token, bracketed, parenthesized};
 
 use crate::errors::Errors;
 
 const OPTIONS: &str = "`t`, `constraints`, `strength`, `include`, `rows`, `known_failure`, \
-    `strategy`, `seed`, `effort` and `serial`";
+    `strategy`, `seed`, `effort`, `serial` and `follow_ups`";
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -24,6 +24,7 @@ pub(crate) struct Options {
     pub(crate) seed: Option<u64>,
     pub(crate) effort: Option<Effort>,
     pub(crate) serial: bool,
+    pub(crate) follow_ups: Option<bool>,
     pub(crate) shared_lists: Vec<SharedList>,
 }
 
@@ -102,6 +103,10 @@ impl Options {
                     .parse()
                     .map_err(|e| Error::new(text.span(), e))?;
                 self.strategy.replace(strategy).is_some()
+            }
+            "follow_ups" => {
+                let wanted: LitBool = assigned(input, &name, "false")?;
+                self.follow_ups.replace(wanted.value).is_some()
             }
             "serial" => std::mem::replace(&mut self.serial, true),
             list => {

@@ -83,6 +83,7 @@ pub(crate) fn plan<'a>(
         ignored: attributes.ignore.is_some(),
         should_panic: attributes.should_panic.is_some(),
         serial: options.serial || attributes.serial,
+        follow_ups: options.follow_ups.unwrap_or(true),
     };
     Ok(Plan {
         description,
