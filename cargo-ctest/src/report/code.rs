@@ -89,12 +89,12 @@ impl fmt::Display for Code {
 
 impl Code {
     fn table(&self) -> Table {
-        let mut table = Table::new(["file", "branches", "", "regions", "", "lines", ""]);
+        let mut table = Table::new(["file", "branches", "regions", "lines"]);
         let mut row = |style: Style, name: &str, figures: Figures| {
             let tallies = [figures.branches, figures.regions, figures.lines];
-            let cells = tallies.into_iter().flat_map(|tally| {
+            let cells = tallies.map(|tally| {
                 let Tally { covered, total } = tally;
-                [Share::from(tally).to_string(), format!("{covered}/{total}")]
+                format!("  {covered}/{total} {:>6}", Share::from(tally))
             });
             let cells = [name.to_owned()].into_iter().chain(cells);
             table.row(cells.map(|text| (style, text)));

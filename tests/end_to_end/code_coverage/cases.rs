@@ -47,7 +47,7 @@ fn two_runs_at_once_keep_their_profiles_apart() {
     for run in ["a", "b"].map(start) {
         Run::from(run.wait_with_output().unwrap())
             .exits(0)
-            .says("50.0%  1/2");
+            .says("1/2  50.0%");
     }
 }
 
