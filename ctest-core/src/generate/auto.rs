@@ -1,6 +1,6 @@
 //! The default strategy: which algorithms run, and for how long.
 //!
-//! Budgets count *work*, a unit that takes about 2 ns optimised and 7 ns unoptimised.
+//! Budgets count *work*, a unit that takes about 1.5 ns optimised and 5 ns unoptimised.
 
 use super::algebra::{self, Family};
 use super::problem::{Context, Problem};
@@ -15,6 +15,9 @@ const HEAT: usize = 24;
 
 /// The most tuples for which AETG is tried where IPOG does poorly.
 const RETRIED_TUPLES: u64 = 2_000_000;
+
+/// Work that is small beside what it costs to compile the case for a row.
+const WORK_PER_ROW: u64 = 15_000;
 
 /// The least work for a search, and the most for pairs and for longer tuples.
 const LEAST_WORK: u64 = 300_000;
@@ -80,8 +83,9 @@ pub(super) fn shrink(
     if table.rows.len() <= bound || loading > most / 2 {
         return Ok(table);
     }
-    let mut work =
-        (problem.tuples.saturating_mul(problem.tuples) / 2).clamp(LEAST_WORK, most - loading);
+    let least = LEAST_WORK.max(table.rows.len() as u64 * WORK_PER_ROW);
+    let wanted = problem.tuples.saturating_mul(problem.tuples) / 2;
+    let mut work = wanted.max(least).min(most - loading);
 
     // The search takes about a tenth off IPOG's rows and little off a family's.
     let to_beat = table.rows.len() * 9 / 10;

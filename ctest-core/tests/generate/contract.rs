@@ -76,7 +76,7 @@ fn rows_are_the_same_in_every_build() {
     // A hash family, and a model wide enough to be scanned.
     absorb(generate(&unconstrained(&[3; 10]), &Options::new(3)).unwrap());
     absorb(generate(&clauses(&[2; 45], 12, &mut Dice(1)), &Options::new(2)).unwrap());
-    assert_eq!(hash, 3405137229167260085);
+    assert_eq!(hash, 17795989392266539460);
 }
 
 #[test]
