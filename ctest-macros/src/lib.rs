@@ -14,7 +14,6 @@ mod tokens;
 mod value_list;
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use errors::Errors;
 use parse::{Function, Options};
@@ -81,24 +80,19 @@ fn expand_function(written_options: &TokenStream, item: &TokenStream) -> syn::Re
     if let Some(path) = function.awaited_lists.first() {
         return Ok(value_list::fetch(path, written_options, item));
     }
-    let names = expand::Names::new(&function, item);
-    let refuse = |error: syn::Error, predicate: &TokenStream| {
-        let errors = error.into_iter().map(syn::Error::into_compile_error);
-        let stand_in = expand::stand_in(&function, &names, predicate);
-        quote!(#(#[cfg(#predicate)] #errors)* #stand_in)
-    };
-    let configurations = match errors
-        .stop_if_any()
-        .and_then(|()| Configuration::all(&function))
-    {
-        Ok(configurations) => configurations,
-        Err(error) => return Ok(refuse(error, &Configuration::default().predicate())),
-    };
+    let context = expand::Context::new(&function, &options, item);
     let expand = |configuration: &Configuration| {
         let predicate = &configuration.predicate();
         plan::plan(&function, &options, configuration)
-            .and_then(|plan| expand::test(&function, &options, &plan, &names, predicate))
-            .unwrap_or_else(|error| refuse(error, predicate))
+            .and_then(|plan| context.test(&plan, predicate))
+            .unwrap_or_else(|error| context.refusal(error, predicate))
     };
-    Ok(configurations.iter().map(expand).collect())
+    let expansion = match errors
+        .stop_if_any()
+        .and_then(|()| Configuration::all(&function))
+    {
+        Ok(configurations) => configurations.iter().map(expand).collect(),
+        Err(error) => context.refusal(error, &Configuration::default().predicate()),
+    };
+    Ok(context.finish(expansion))
 }

@@ -1,6 +1,6 @@
 //! Questions about tokens that need no syntax tree.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 /// Whether `test` holds of the tokens from some place on, in `tokens` or any group inside them.
 pub(crate) fn any(tokens: &TokenStream, test: &dyn Fn(&[TokenTree], usize) -> bool) -> bool {
@@ -47,28 +47,30 @@ pub(crate) fn regroup(group: &Group, inside: TokenStream) -> Group {
 /// The tokens as text. Unlike their `Display`, this is the same under every compiler and however
 /// they were spaced, which labels need.
 pub(crate) fn print(tokens: TokenStream) -> String {
+    const LONG: [&str; 9] = ["::", "..", "..=", "==", "!=", "<=", "=>", "&&", "||"];
+    const SPACED: [&str; 12] = [
+        "+", "-", "*", "/", "%", "^", "=", "==", "!=", "=>", "&&", "||",
+    ];
+    let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '"';
     let mut text = String::new();
-    let mut operator = String::new();
-    let ends_operand = |c: char| c.is_alphanumeric() || "_\"')]}".contains(c);
-    for tree in tokens {
-        let word = match &tree {
+    let mut trees = tokens.into_iter().peekable();
+    while let Some(tree) = trees.next() {
+        let word = match tree {
             TokenTree::Punct(punct) => {
-                operator.push(punct.as_char());
-                if punct.spacing() == Spacing::Joint && starts_long_operator(&operator) {
-                    continue;
-                }
-                let operator = std::mem::take(&mut operator);
-                let binary = operator.ends_with('=') && operator != "..="
-                    || matches!(
-                        &operator[..],
-                        "+" | "-" | "*" | "/" | "%" | "^" | "&&" | "||"
-                    );
-                text += &match &operator[..] {
-                    "," | ";" | ":" => format!("{operator} "),
-                    _ if binary && text.ends_with(ends_operand) => format!(" {operator} "),
-                    _ => operator,
+                let mut operator = punct.to_string();
+                let is_long = |start: &str, next: &TokenTree| {
+                    matches!(next, TokenTree::Punct(_))
+                        && LONG.contains(&&*format!("{start}{next}"))
                 };
-                continue;
+                while let Some(next) = trees.next_if(|next| is_long(&operator, next)) {
+                    operator += &next.to_string();
+                }
+                let after_operand = text.ends_with(|c| in_word(c) || "')]}".contains(c));
+                match &operator[..] {
+                    "," | ";" | ":" => operator + " ",
+                    binary if after_operand && SPACED.contains(&binary) => format!(" {binary} "),
+                    _ => operator,
+                }
             }
             TokenTree::Group(group) => {
                 let inside = print(group.stream());
@@ -82,8 +84,6 @@ pub(crate) fn print(tokens: TokenStream) -> String {
             }
             word => word.to_string(),
         };
-        text += &std::mem::take(&mut operator);
-        let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '"';
         if text.ends_with(in_word) && word.starts_with(in_word) {
             text.push(' ');
         }
@@ -92,12 +92,8 @@ pub(crate) fn print(tokens: TokenStream) -> String {
     // rustfmt adds and removes trailing commas, which must not change a label.
     match text.strip_suffix(", ") {
         Some(items) if items.contains(", ") => items.to_owned(),
-        _ => (text + &operator).trim_end().to_owned(),
+        _ => text.trim_end().to_owned(),
     }
-}
-
-fn starts_long_operator(start: &str) -> bool {
-    matches!(start, ":" | "." | ".." | "=" | "!" | "&" | "|" | "<" | ">")
 }
 
 #[cfg(test)]

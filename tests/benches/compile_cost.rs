@@ -60,24 +60,32 @@ impl Crate {
     }
 }
 
+/// Types and values in about the mix that real tests have.
+const PARAMETERS: [(&str, &[&str]); 8] = [
+    ("Mode", &["Mode::A", "Mode::B", "Mode::C", "Mode::D"]),
+    ("&str", &["\"a\"", "\"bc\"", "\"def\"", "\"\""]),
+    ("bool", &["false", "true"]),
+    ("u32", &["1", "2"]),
+    ("Option<u8>", &["None", "Some(1)"]),
+    ("(u8, u8)", &["(1, 2)", "(3, 4)"]),
+    ("bool", &["false", "true"]),
+    ("usize", &["0", "usize::MAX"]),
+];
+
 /// `count` functions whose parameters have `sizes` values.
 fn functions(attribute: &str, count: usize, sizes: &[usize], asyncness: &str) -> String {
-    let function = |number: usize| {
-        let parameter = |(place, &size): (usize, &usize)| {
-            let values: Vec<_> = (0..size)
-                .map(|value| (number + value).to_string())
-                .collect();
-            format!("#[values({})] p{place}: u32,", values.join(", "))
-        };
-        let parameters: String = sizes.iter().enumerate().map(parameter).collect();
-        let sum: String = (0..sizes.len())
-            .map(|place| format!(" + p{place}"))
-            .collect();
+    let (mut parameters, mut names) = (String::new(), String::new());
+    for (place, (&size, (ty, values))) in sizes.iter().zip(PARAMETERS).enumerate() {
+        parameters += &format!("#[values({})] p{place}: {ty},", values[..size].join(", "));
+        names += &format!("p{place},");
+    }
+    let function = |n| {
         format!(
-            "{attribute} {asyncness} fn test{number}({parameters}) {{ assert_ne!(1{sum}, 0); }}\n"
+            "{attribute} {asyncness} fn test{n}({parameters}) {{ std::hint::black_box(({names})); }}\n"
         )
     };
-    (0..count).map(function).collect()
+    "#![allow(dead_code)] enum Mode { A, B, C, D }\n".to_owned()
+        + &(0..count).map(function).collect::<String>()
 }
 
 /// The least of `runs` results of each of two measurements.
@@ -159,6 +167,14 @@ fn main() {
         100,
         &[3, 3, 2, 2],
         "",
+    );
+    let empty: String = (0..1200)
+        .map(|n| format!("#[test] fn test{n}() {{}}"))
+        .collect();
+    let theirs = functions("#[rstest::rstest]", 100, &[3, 2, 2], "");
+    print_row(
+        "1,200 empty `#[test]`s, against those 100 × 12 cases",
+        least(3, || ours.test_build(&empty), || rstest.test_build(&theirs)),
     );
     crates(TOKIO);
     compare(

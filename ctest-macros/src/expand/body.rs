@@ -7,7 +7,7 @@ use super::Names;
 use crate::parse::Function;
 use crate::tokens;
 
-/// Whether the body uses `assume!`, and so takes a last argument to call when that is unmet.
+/// Whether the body uses `assume!`, and so takes the case's stage as a last argument.
 pub(super) fn assumes(function: &Function) -> bool {
     has_assume(&function.body.stream())
 }
@@ -42,7 +42,7 @@ pub(super) fn function(function: &Function, names: &Names) -> TokenStream {
     let (mut unmet, mut block) = (None, function.body.clone());
     if assumes(function) {
         let stage = &names.stage;
-        unmet = Some(quote!(#stage: &(dyn ::core::ops::Fn() + ::core::marker::Sync)));
+        unmet = Some(quote!(#stage: &mut &'static str));
         block = with_assume(&block, function, names);
     }
     // These lints judge an interface, and the signature of a test is none.
@@ -94,7 +94,7 @@ fn with_assume(block: &Group, function: &Function, names: &Names) -> Group {
             ::core::default::Default::default()
         )),
     };
-    let unmet = &names.stage;
+    let stage = &names.stage;
     let block = Group::new(Delimiter::Brace, block.stream());
     let inside = quote! {
         'assume_works_only_directly_in_the_body: {
@@ -102,7 +102,7 @@ fn with_assume(block: &Group, function: &Function, names: &Names) -> Group {
                 ($condition:expr $(,)?) => {
                     if $condition {
                     } else {
-                        #unmet();
+                        *#stage = "unmet";
                         break 'assume_works_only_directly_in_the_body #nothing;
                     }
                 };

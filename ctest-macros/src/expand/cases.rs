@@ -1,123 +1,111 @@
-//! The inside of the test's module: the harness, its data, and a `#[test]` for each row.
+//! The inside of the test's module: what the harness needs to know, and a `#[test]` for each row.
 //!
-//! All of it is written as text, which is many times quicker than tokens in an unoptimised macro.
+//! It is written as text, which is many times quicker than tokens in an unoptimised macro.
 
 use std::fmt::Write;
 
+use ctest_core::Cell;
 use ctest_core::protocol::{self, Description};
-use ctest_core::{Cell, Model};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::Names;
+use super::Context;
 use crate::harness;
-use crate::parse::{Function, Options, Source};
 use crate::plan::Plan;
 
-pub(super) fn items(
-    function: &Function,
-    options: &Options,
-    plan: &Plan,
-    names: &Names,
-    converts_text: bool,
-) -> TokenStream {
-    let description = &plan.description;
+pub(super) fn items(context: &Context, plan: &Plan, converts_text: bool) -> TokenStream {
+    let Context {
+        function,
+        options,
+        names,
+        harness: shared,
+    } = context;
     let attributes = &function.attributes;
-    let names_case = function
-        .inputs
-        .iter()
-        .any(|input| matches!(input.source, Source::CaseName));
-    let parts = [
-        (true, harness::RUN),
+    let generic = [
         (function.result().is_some(), harness::RESULT),
-        (!attributes.wrappers.is_empty(), harness::HAND_OVER),
-        (
-            !description.design.known_failures.is_empty(),
-            harness::KNOWN_FAILURE,
-        ),
         (converts_text, harness::TEXT),
-        (names_case, harness::CASE_NAME),
-        (options.serial, harness::SERIAL),
     ];
-    let mut source: String = parts
+    let mut source: String = generic
         .iter()
         .filter(|part| part.0)
         .map(|part| part.1)
         .collect();
-    source += &match &attributes.should_panic {
-        None => harness::NO_PANIC.to_owned(),
-        Some(expected) => {
-            let wrong = format!("the panic's message does not contain {expected:?}");
-            let constants = constant("EXPECTED", expected) + &constant("WRONG_PANIC", &wrong);
-            constants + harness::SHOULD_PANIC
-        }
-    };
-    source += &data(description);
-    source += &tests(
-        description,
+    if options.serial {
+        source += "pub(super) static SERIAL: std::sync::Mutex<()> = std::sync::Mutex::new(());";
+    }
+    if !source.is_empty() || !attributes.wrappers.is_empty() {
+        source += "extern crate std;";
+    }
+    source += &shared.declarations;
+
+    let (cases, tests) = cases(
+        &plan.description,
         &attributes.ignore.to_token_stream().to_string(),
     );
+    let text = plan.description.to_string();
+    let (version, hash, rows) = (
+        protocol::VERSION,
+        protocol::hash(&text),
+        protocol::ROWS_VARIABLE,
+    );
+    let judge_panic = attributes
+        .should_panic
+        .as_ref()
+        .map_or("None".to_owned(), |expected| {
+            let problem = format!("the panic's message does not contain {expected:?}");
+            format!("Some(|message| (!message.contains({expected:?})).then_some({problem:?}))")
+        });
+    let _ = write!(
+        source,
+        r#"static TEST: Test = (
+            dispatch,
+            [
+                ::core::concat!("{version}\t{hash}\t", ::core::module_path!()),
+                ::core::concat!(::core::file!(), ":", ::core::line!()),
+                {text:?},
+                "{rows}{hash}",
+                {cases:?},
+            ],
+            {judge_panic},
+        );"#
+    );
+    source += &tests;
     let (source, dispatcher, tracking) =
         (harness::tokens(&source), &names.dispatcher, &plan.tracking);
     quote!(use super::#dispatcher as dispatch; #tracking #source)
 }
 
-fn constant(name: &str, text: &str) -> String {
-    format!("const {name}: &str = {text:?};")
-}
-
-fn data(description: &Description) -> String {
-    let text = description.to_string();
-    let (version, hash) = (protocol::VERSION, protocol::hash(&text));
-    format!(
-        r#"const HEADER: &str = std::concat!("{version}\t{hash}\t", std::module_path!());
-        const PLACE: &str = std::concat!(std::file!(), ":", std::line!());"#
-    ) + &constant("DESCRIPTION", &text)
-        + &constant(
-            "ROWS_VARIABLE",
-            &format!("{}{hash}", protocol::ROWS_VARIABLE),
-        )
-        + &constant("LABELS", &labels(&description.design.model))
-}
-
-/// A line for each parameter, of its cells in words, which join up to spell a row.
-fn labels(model: &Model) -> String {
-    let mut text = String::new();
-    for parameter in 0..model.parameters().len() {
-        let joint = if parameter == 0 { "" } else { ", " };
-        for value in 0..model.size(parameter) {
-            let _ = write!(
-                text,
-                "{joint}{}\t",
-                model.spell([Cell { parameter, value }])
-            );
-        }
-        text.push('\n');
-    }
-    text
-}
-
-fn tests(description: &Description, ignore: &str) -> String {
-    let design = &description.design;
-    let mut source = String::new();
+/// The text of all the cases, and a `#[test]` for each. A number that points into one text
+/// compiles a good deal quicker than a literal in each test.
+///
+/// A case has three fields: its row, its values in words and, for a known failure, what to say if
+/// it does not fail.
+fn cases(description: &Description, ignore: &str) -> (String, String) {
+    let (design, model) = (&description.design, &description.design.model);
+    // Each cell is spelt once, and not once for each row.
+    let spell = |parameter| {
+        let spell = |value| model.spell([Cell { parameter, value }]);
+        (0..model.size(parameter)).map(spell).collect()
+    };
+    let spelt: Vec<Vec<String>> = (0..model.parameters().len()).map(spell).collect();
+    let (mut cases, mut tests) = (String::new(), String::new());
     for (row, name) in description
         .rows
         .iter()
-        .zip(protocol::case_names(&design.model, &description.rows))
+        .zip(protocol::case_names(model, &description.rows))
     {
-        let line = protocol::row_line(row, &name);
-        let call = match design.known_failure(row) {
-            None => format!("run(\"{line}\")"),
-            Some(known) => {
-                let values = design.model.spell(Cell::of_row(row));
-                let message = format!("{}\nfailing case: {values}", known.did_not_fail());
-                format!("run_known_failure(\"{line}\", {message:?})")
-            }
-        };
+        let start = cases.len();
         let _ = writeln!(
-            source,
-            "#[::core::prelude::v1::test] {ignore} fn {name}() {{ {call} }}"
+            tests,
+            "#[::core::prelude::v1::test] {ignore} fn {name}() {{ run({start}) }}"
         );
+        let values: Vec<&str> = Cell::of_row(row)
+            .map(|c| &spelt[c.parameter][c.value][..])
+            .collect();
+        let did_not_fail = design.known_failure(row).map(|known| known.did_not_fail());
+        let did_not_fail = did_not_fail.unwrap_or_default().replace('\t', " ");
+        let (line, values) = (protocol::row_line(row, &name), values.join(", "));
+        let _ = write!(cases, "{line}\t{values}\t{did_not_fail}\t");
     }
-    source
+    (cases, tests)
 }

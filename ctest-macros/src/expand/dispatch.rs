@@ -111,10 +111,10 @@ impl<'a> Writer<'a> {
             };
             let rest = match (&planned.input.source, &ty) {
                 (Source::CaseName, _) => {
-                    let (module, row) = (&self.names.module, &self.names.row);
+                    let row = &self.names.row;
                     let ty = ty.unwrap_or_else(|| quote!(&str));
                     statements.extend(quote! {
-                        let #variable: #ty = ::core::convert::From::from(self::#module::case_name(#row));
+                        let #variable: #ty = ::core::convert::From::from(#row.rsplit(' ').next().unwrap_or_default());
                     });
                     continue;
                 }
@@ -185,7 +185,7 @@ impl<'a> Writer<'a> {
         let Some(parameter) = planned.parameter else {
             return arms.next().unwrap_or_default();
         };
-        let (cells, parameter) = (&self.names.cells, Literal::usize_unsuffixed(parameter));
+        let cells = &self.names.cells;
         let indexes = (0..).map(Literal::usize_unsuffixed);
         let arms = indexes
             .zip(arms)
@@ -215,7 +215,7 @@ impl<'a> Writer<'a> {
         let (choice, rest) = (self.choose(planned, arms), self.from(place + 1)?);
         let variable = &self.variables[place];
         Ok(quote! {
-            let #next = #asyncness |#variable: #ty, #(#declared),*| { #rest };
+            let mut #next = #asyncness |#variable: #ty, #(#declared),*| { #rest };
             #choice;
         })
     }
@@ -298,8 +298,13 @@ impl<'a> Writer<'a> {
             .map(|(planned, variable)| variant_check(planned, variable));
         let arguments = inputs.filter(|(p, _)| matches!(p.input.slot, Slot::Argument(_)));
         let arguments = arguments.map(|(_, variable)| variable);
-        let unmet =
-            body::assumes(self.function).then(|| quote!(&|| self::#module::reach(#stage, "unmet")));
+        let (unmet, returned) = match body::assumes(self.function) {
+            true => (
+                quote!(#stage),
+                quote!(if *#stage == "body" { *#stage = "returned" }),
+            ),
+            false => (quote!(), quote!(*#stage = "returned";)),
+        };
         let wait = self.wait();
         let mut call = quote!(#body::<#(#generics),*>(#(#arguments,)* #unmet) #wait);
         if self.function.result().is_some() {
@@ -310,9 +315,9 @@ impl<'a> Writer<'a> {
         }
         Ok(quote! {
             #(#checks)*
-            self::#module::reach(#stage, "body");
+            *#stage = "body";
             #call;
-            self::#module::reach(#stage, "returned");
+            #returned
         })
     }
 }

@@ -12,13 +12,14 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
+use crate::harness::Harness;
 use crate::parse::{Function, Options};
 use crate::plan::Plan;
 use crate::tokens;
 pub(crate) use body::assume;
 
 /// The names of the generated items and variables.
-pub(crate) struct Names {
+struct Names {
     module: Ident,
     dispatcher: Ident,
     body: Ident,
@@ -28,8 +29,7 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    /// `item` is the whole function as it was written.
-    pub(crate) fn new(function: &Function, item: &TokenStream) -> Self {
+    fn new(function: &Function, item: &TokenStream) -> Self {
         let own = &function.signature.ident;
         let name = own.to_string();
         // Our module and function would hide whatever else the function means by its name.
@@ -63,67 +63,90 @@ impl Names {
     }
 }
 
-/// The items of one configuration, each under `predicate`.
-pub(crate) fn test(
-    function: &Function,
-    options: &Options,
-    plan: &Plan,
-    names: &Names,
-    predicate: &TokenStream,
-) -> syn::Result<TokenStream> {
-    let Names {
-        module,
-        dispatcher,
-        cells,
-        row,
-        stage,
-        ..
-    } = names;
-    let dispatch = dispatch::statements(function, plan, names)?;
-    let body = body::function(function, names);
-    let (lints, wrappers) = (&function.attributes.lints, &function.attributes.wrappers);
-    let statements = &dispatch.statements;
-    let mut inside = quote!(#body #statements);
-    if !wrappers.is_empty() {
-        let (name, asyncness) = (&names.body, &function.signature.asyncness);
-        // A wrapper adds `#[test]`, which makes no test of a function inside another.
-        inside = quote! {
-            #[allow(unnameable_test_items)]
-            {
-                #(#wrappers)*
-                #asyncness fn #name() {
-                    let (_, #cells, #row, #stage) = self::#module::take_over();
-                    let (#cells, #row, #stage) = (&*#cells, &*#row, &#stage);
-                    #inside
-                }
-                self::#module::hand_over(#cells, #row, #stage, #name);
-            }
-        };
-    }
-    let turn = options
-        .serial
-        .then(|| quote!(let _turn = self::#module::SERIAL.lock();));
-    let cases = cases::items(function, options, plan, names, dispatch.converts_text);
-    Ok(quote! {
-        #[cfg(all(test, #predicate))]
-        #(#lints)*
-        fn #dispatcher(#cells: &[u128], #row: &str, #stage: &self::#module::Stage) {
-            #turn
-            #inside
-        }
-        #[cfg(all(test, #predicate))]
-        mod #module { #cases }
-    })
+/// All about one function that is the same in every configuration.
+pub(crate) struct Context<'a> {
+    function: &'a Function,
+    options: &'a Options,
+    names: Names,
+    harness: Harness,
 }
 
-/// The body alone, to stand beside an error so that an editor still checks and completes it.
-pub(crate) fn stand_in(function: &Function, names: &Names, predicate: &TokenStream) -> TokenStream {
-    let (dispatcher, lints) = (&names.dispatcher, &function.attributes.lints);
-    let body = body::function(function, names);
-    quote! {
-        #[cfg(all(test, #predicate))]
-        #[allow(dead_code)]
-        #(#lints)*
-        fn #dispatcher() { #body }
+impl<'a> Context<'a> {
+    /// `item` is the whole function as it was written.
+    pub(crate) fn new(function: &'a Function, options: &'a Options, item: &TokenStream) -> Self {
+        let has_wrappers = !function.attributes.wrappers.is_empty();
+        Self {
+            function,
+            options,
+            names: Names::new(function, item),
+            harness: Harness::new(&function.signature.ident.to_string(), has_wrappers),
+        }
+    }
+
+    /// The whole expansion, given that of each configuration.
+    pub(crate) fn finish(self, configurations: TokenStream) -> TokenStream {
+        let definitions = self.harness.definitions;
+        quote!(#definitions #configurations)
+    }
+
+    /// The items of one configuration, each under `predicate`.
+    pub(crate) fn test(&self, plan: &Plan, predicate: &TokenStream) -> syn::Result<TokenStream> {
+        let (function, names) = (self.function, &self.names);
+        let Names {
+            module,
+            dispatcher,
+            cells,
+            row,
+            stage,
+            ..
+        } = names;
+        let dispatch = dispatch::statements(function, plan, names)?;
+        let body = body::function(function, names);
+        let (lints, wrappers) = (&function.attributes.lints, &function.attributes.wrappers);
+        let statements = &dispatch.statements;
+        let mut inside = quote!(#body #statements);
+        if !wrappers.is_empty() {
+            let (name, asyncness) = (&names.body, &function.signature.asyncness);
+            // A wrapper adds `#[test]`, which makes no test of a function inside another.
+            inside = quote! {
+                #[allow(unnameable_test_items)]
+                {
+                    #(#wrappers)*
+                    #asyncness fn #name() {
+                        let (#cells, #row, mut #stage) = self::#module::take_over(&self::#module::TURN);
+                        let (#cells, #row, #stage) = (&*#cells, #row, (*#stage).as_mut());
+                        #inside
+                    }
+                    self::#module::hand_over(&self::#module::TURN, #cells, #row, #stage, #name);
+                }
+            };
+        }
+        let turn = self
+            .options
+            .serial
+            .then(|| quote!(let _turn = self::#module::SERIAL.lock();));
+        let cases = cases::items(self, plan, dispatch.converts_text);
+        Ok(quote! {
+            #[cfg(all(test, #predicate))]
+            #(#lints)*
+            fn #dispatcher(#cells: &[u128], #row: &'static str, #stage: &mut &'static str) { #turn #inside }
+            #[cfg(all(test, #predicate))]
+            mod #module { #cases }
+        })
+    }
+
+    /// The errors of one configuration, and the body alone, which an editor still checks and
+    /// completes.
+    pub(crate) fn refusal(&self, error: syn::Error, predicate: &TokenStream) -> TokenStream {
+        let errors = error.into_iter().map(syn::Error::into_compile_error);
+        let (dispatcher, lints) = (&self.names.dispatcher, &self.function.attributes.lints);
+        let body = body::function(self.function, &self.names);
+        quote! {
+            #(#[cfg(#predicate)] #errors)*
+            #[cfg(all(test, #predicate))]
+            #[allow(dead_code)]
+            #(#lints)*
+            fn #dispatcher() { #body }
+        }
     }
 }

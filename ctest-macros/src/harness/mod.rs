@@ -1,7 +1,11 @@
-//! The code that goes into each test's module, as source text.
+//! The code that runs and records cases, as source text for the user's crate.
 //!
-//! There is no runtime crate, so every annotated function compiles these files again. They are
-//! kept short, and a test gets only those that it needs.
+//! There is no runtime crate, and a copy of the harness for each function would cost more to
+//! compile than a dozen cases do. So the first function of a crate brings it, and the others,
+//! which can't know its path, call it by its symbol. Only the speed rests on the memory of that
+//! between expansions: a function expanded without it brings a copy under a symbol of its own.
+
+use std::sync::OnceLock;
 
 use proc_macro2::TokenStream;
 
@@ -9,37 +13,92 @@ use proc_macro2::TokenStream;
 #[cfg(false)]
 mod hand_over;
 #[cfg(false)]
-mod known_failure;
-#[cfg(false)]
 mod result;
 #[cfg(false)]
 mod run;
 #[cfg(false)]
-mod should_panic;
-#[cfg(false)]
 mod text;
 
-/// Runs and records a row.
-pub(crate) const RUN: &str = include_str!("run.rs");
-/// Judges a `#[should_panic]` body.
-pub(crate) const SHOULD_PANIC: &str = include_str!("should_panic.rs");
-/// Runs a row that must fail.
-pub(crate) const KNOWN_FAILURE: &str = include_str!("known_failure.rs");
-/// Judges what a body returns.
+/// Judges what a body returns. It is generic, so each test that needs it has its own.
 pub(crate) const RESULT: &str = include_str!("result.rs");
-/// Gets a row past attributes such as `#[tokio::test]`.
-pub(crate) const HAND_OVER: &str = include_str!("hand_over.rs");
-/// Parses a string literal into a parameter's type.
+
+/// Parses a string literal into a parameter's type. It is generic too.
 pub(crate) const TEXT: &str = include_str!("text.rs");
-/// Judges any other body.
-pub(crate) const NO_PANIC: &str =
-    "fn verdict<'a>(_: &str, failure: Option<&'a str>) -> Option<&'a str> { failure }";
-/// Finds the name at the end of a row's line.
-pub(crate) const CASE_NAME: &str = "pub(super) fn case_name(row: &str) -> &'static str {
-    row.rsplit(' ').next().unwrap_or_default().to_owned().leak()
-}";
-/// Held by each case of a `serial` test.
-pub(crate) const SERIAL: &str = "pub(super) static SERIAL: sync::Mutex<()> = sync::Mutex::new(());";
+
+/// Runs and records rows.
+static RUN: Shared = Shared {
+    definition: include_str!("run.rs"),
+    declarations: r#"
+        type Test = (
+            fn(&[u128], &'static str, &mut &'static str),
+            [&'static str; 5],
+            Option<fn(&str) -> Option<&str>>,
+        );
+        unsafe extern "Rust" {
+            #[link_name = "SYMBOL_run"]
+            safe fn run_case(test: &Test, start: usize);
+        }
+        fn run(start: usize) { run_case(&TEST, start) }"#,
+    symbol: OnceLock::new(),
+};
+
+/// Gets a row past attributes such as `#[tokio::test]`.
+static HAND_OVER: Shared = Shared {
+    definition: include_str!("hand_over.rs"),
+    declarations: r#"
+        pub(super) static TURN: std::sync::Mutex<bool> = std::sync::Mutex::new(false);
+        unsafe extern "Rust" {
+            #[link_name = "SYMBOL_hand_over"]
+            pub(super) safe fn hand_over(
+                turn: &'static std::sync::Mutex<bool>, cells: &[u128], row: &'static str,
+                stage: &mut &'static str, wrapped: fn(),
+            );
+            #[link_name = "SYMBOL_take_over"]
+            pub(super) safe fn take_over(turn: &'static std::sync::Mutex<bool>)
+                -> (std::vec::Vec<u128>, &'static str, std::boxed::Box<dyn AsMut<&'static str> + Send>);
+        }"#,
+    symbol: OnceLock::new(),
+};
+
+/// Code that one function of a crate defines for all.
+struct Shared {
+    definition: &'static str,
+    /// Must match the signatures in the definition.
+    declarations: &'static str,
+    /// What stands for `SYMBOL` in both, once a function has brought the definition.
+    symbol: OnceLock<String>,
+}
+
+/// What one annotated function needs of the shared code.
+#[derive(Default)]
+pub(crate) struct Harness {
+    /// The parts that no earlier function brought, to stand beside this one.
+    pub(crate) definitions: TokenStream,
+    /// For the inside of its module.
+    pub(crate) declarations: String,
+}
+
+impl Harness {
+    pub(crate) fn new(function: &str, has_wrappers: bool) -> Self {
+        let mut harness = Self::default();
+        for shared in [&RUN].into_iter().chain(has_wrappers.then_some(&HAND_OVER)) {
+            let symbol = shared.symbol.get_or_init(|| {
+                let version = env!("CARGO_PKG_VERSION");
+                let symbol = format!(
+                    "ctest_{}",
+                    ctest_core::protocol::hash(&format!("{version} {function}"))
+                );
+                let definition = shared.definition.replace("SYMBOL", &symbol);
+                let item =
+                    format!("#[cfg(test)] const _: () = {{ mod harness {{ {definition} }} }};");
+                harness.definitions.extend(tokens(&item));
+                symbol
+            });
+            harness.declarations += &shared.declarations.replace("SYMBOL", symbol);
+        }
+        harness
+    }
+}
 
 pub(crate) fn tokens(source: &str) -> TokenStream {
     // The compiler's own lexer is optimised, and `proc_macro2`'s is not.

@@ -3,7 +3,7 @@
 pub(super) struct Returned<T>(pub(super) T);
 
 impl<T: std::process::Termination, E: std::fmt::Debug> Returned<Result<T, E>> {
-    pub(super) fn judge(self, stage: &Stage) {
+    pub(super) fn judge(self, stage: &mut &'static str) {
         match self.0 {
             Ok(value) => Judge::judge(Returned(value), stage),
             Err(error) => fail(stage, std::format!("Error: {error:?}")),
@@ -12,11 +12,11 @@ impl<T: std::process::Termination, E: std::fmt::Debug> Returned<Result<T, E>> {
 }
 
 pub(super) trait Judge {
-    fn judge(self, stage: &Stage);
+    fn judge(self, stage: &mut &'static str);
 }
 
 impl<T: std::process::Termination> Judge for Returned<T> {
-    fn judge(self, stage: &Stage) {
+    fn judge(self, stage: &mut &'static str) {
         let code = self.0.report();
         if code != std::process::ExitCode::SUCCESS {
             fail(stage, std::format!("the test returned {code:?}"));
@@ -24,8 +24,8 @@ impl<T: std::process::Termination> Judge for Returned<T> {
     }
 }
 
-fn fail(stage: &Stage, message: String) {
-    reach(stage, "error");
+fn fail(stage: &mut &'static str, message: std::string::String) {
+    *stage = "error";
     std::eprintln!("{message}");
-    panic::resume_unwind(Box::new(message));
+    std::panic::resume_unwind(std::boxed::Box::new(message));
 }

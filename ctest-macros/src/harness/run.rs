@@ -1,54 +1,68 @@
+// Every test binary compiles this, with each generic function of `std` that it calls. That is why
+// it does by hand what `parse` would, and has `contains` handed to it.
+
 extern crate std;
 use std::prelude::v1::*;
-use std::{env, panic, sync};
+use std::{env, eprintln, format, panic};
 
-// How far a case got, in the words of its record. Values are built at "set_up".
-pub(super) type Stage = sync::Arc<sync::Mutex<&'static str>>;
+// A test's dispatcher; the start of its records, its place, its description, the variable that
+// asks it for rows, and its cases; and, if it should panic, what is wrong with a panic's message.
+type Test = (
+    fn(&[u128], &'static str, &mut &'static str),
+    [&'static str; 5],
+    Option<fn(&str) -> Option<&str>>,
+);
 
-pub(super) fn reach(stage: &Stage, reached: &'static str) {
-    let mut stage = stage.lock().unwrap();
-    if *stage != "unmet" {
-        *stage = reached;
+// Runs the case whose text is at `start`, or answers a request in its place.
+#[unsafe(export_name = "SYMBOL_run")]
+fn run(test: &Test, start: usize) {
+    let [header, place, description, rows_variable, cases] = test.1;
+    // Read now, since a body may change the environment.
+    let folder = env::var("CARGO_CTEST_RECORDS").unwrap_or_default();
+    if !folder.is_empty() {
+        record_panics(folder.clone(), header);
     }
-}
-
-// Read once, since a body may change the environment.
-static RECORDS: sync::OnceLock<Option<std::ffi::OsString>> = sync::OnceLock::new();
-
-fn start_recording() -> Option<std::ffi::OsString> {
-    let mut path = env::var_os("CARGO_CTEST_RECORDS")?;
-    path.push(std::format!("/{}.ctest", std::process::id()));
-    let previous = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        record("panic", "", &std::format!("{:.9000}", info.to_string()));
-        previous(info);
-    }));
-    Some(path)
-}
-
-fn record(kind: &str, row: &str, text: &str) {
-    if let Some(Some(path)) = RECORDS.get() {
-        let line = std::format!("{HEADER}\t{kind}\t{row}\t{text:?}\n");
-        let file = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(path);
-        if let Ok(mut file) = file {
-            let _ = std::io::Write::write_all(&mut file, line.as_bytes());
+    if env::var("CARGO_CTEST_DESCRIBE").is_ok() {
+        record(&folder, header, "described", place, description);
+    } else if let Ok(path) = env::var(rows_variable) {
+        for row in std::fs::read_to_string(path).unwrap().leak().split('\n') {
+            if !row.is_empty() {
+                attempt(test, &folder, row);
+            }
         }
+    } else {
+        let mut fields = cases[start..].split('\t');
+        let mut field = || fields.next().unwrap();
+        let (row, values, did_not_fail) = (field(), field(), field());
+        match (attempt(test, &folder, row), did_not_fail) {
+            ((_, false), "") | (("set_up" | "unmet", false), _) => return,
+            ((_, true), "") | (("set_up", true), _) => {}
+            ((_, true), _) => return,
+            ((_, false), _) => eprintln!("{did_not_fail}"),
+        }
+        eprintln!("failing case: {values}");
+        panic::resume_unwind(Box::new(()));
     }
+    // The test must not pass, or a stray variable would pass for a run.
+    eprintln!("a CARGO_CTEST_* variable asked for something other than this case");
+    panic::resume_unwind(Box::new(()));
 }
 
 // Runs one row, and returns the stage that it reached and whether it failed.
-fn attempt(row: &str) -> (&'static str, bool) {
-    let mut cells = Vec::new();
-    for cell in row.split(' ') {
-        cells.extend(cell.parse::<u128>());
+fn attempt(test: &Test, folder: &str, row: &'static str) -> (&'static str, bool) {
+    let &(dispatch, [header, ..], judge_panic) = test;
+    let (mut cells, mut cell) = (Vec::new(), 0);
+    for &byte in row.as_bytes() {
+        match byte {
+            b'0'..=b'9' => cell = cell * 10 + (byte - b'0') as u128,
+            b' ' => cells.push(std::mem::take(&mut cell)),
+            _ => break,
+        }
     }
-    let stage = Stage::new(sync::Mutex::new("set_up"));
-    let case: &dyn Fn() = &|| dispatch(&cells, row, &stage);
-    let result = panic::catch_unwind(panic::AssertUnwindSafe(case));
-    let stage = *stage.lock().unwrap();
+    let mut stage = "set_up";
+    let result = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        dispatch(&cells, row, &mut stage)
+    }));
     let mut failure = None;
     if let Err(payload) = &result {
         failure = Some(match payload.downcast_ref::<String>() {
@@ -56,36 +70,62 @@ fn attempt(row: &str) -> (&'static str, bool) {
             None => payload.downcast_ref::<&str>().unwrap_or(&""),
         });
     }
-    let Some(message) = verdict(stage, failure) else {
-        record("ended", row, stage);
-        return (stage, false);
-    };
-    record("failed", row, &std::format!("{stage} {message:.8000}"));
-    let mut values = String::new();
-    for (labels, cell) in LABELS.lines().zip(&cells) {
-        values += labels.split('\t').nth(*cell as usize).unwrap_or_default();
-    }
-    std::eprintln!("failing case: {values}");
-    (stage, true)
-}
-
-// A request ends the test as failed, so that a stray variable can't pass for a run.
-fn answer_or_attempt(row: &str) -> (&'static str, bool) {
-    RECORDS.get_or_init(start_recording as fn() -> _);
-    if env::var_os("CARGO_CTEST_DESCRIBE").is_some() {
-        record("described", PLACE, DESCRIPTION);
-    } else if let Some(path) = env::var_os(ROWS_VARIABLE) {
-        for row in std::fs::read_to_string(path).unwrap().lines() {
-            attempt(row);
+    // Only the body's panic is the expected one: libtest would accept that of a value too.
+    if let (Some(judge), "body", Some(_)) | (Some(judge), "returned", None) =
+        (judge_panic, stage, failure)
+    {
+        failure = match failure {
+            Some(message) => judge(message),
+            None => Some("the test did not panic as expected"),
+        };
+        if let Some(problem) = failure {
+            eprintln!("{problem}");
         }
-    } else {
-        return attempt(row);
     }
-    std::panic!("a CARGO_CTEST_* variable asked for something other than this case")
+    match failure {
+        Some(message) => record(
+            folder,
+            header,
+            "failed",
+            row,
+            &format!("{stage} {message:.8000}"),
+        ),
+        None => record(folder, header, "ended", row, stage),
+    }
+    (stage, failure.is_some())
 }
 
-fn run(row: &str) {
-    if answer_or_attempt(row).1 {
-        panic::resume_unwind(Box::new(()));
+// Only a hook is told where a panic happened. A panic may come from any thread, so its record has
+// the header of the first case that this process ran, which may be of another test.
+fn record_panics(folder: String, header: &'static str) {
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            record(
+                &folder,
+                header,
+                "panic",
+                "",
+                &format!("{:.9000}", format!("{info}")),
+            );
+            previous(info);
+        }));
+    });
+}
+
+fn record(folder: &str, header: &str, kind: &str, subject: &str, text: &str) {
+    if folder.is_empty() {
+        return;
+    }
+    let path = format!("{folder}/{}.ctest", std::process::id());
+    let line = format!("{header}\t{kind}\t{subject}\t{text:?}\n");
+    if let Ok(mut file) = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+    {
+        // One write, so that the lines of threads don't mix. A line cut short is no record.
+        let _ = std::io::Write::write(&mut file, line.as_bytes());
     }
 }
