@@ -19,7 +19,7 @@ pub struct Arguments {
     pub run: run::Arguments,
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR")]
-    #[arg(hide_env_values = true, help_heading = "Options")]
+    #[arg(hide_env_values = true, help_heading = None::<&str>)]
     color: Option<ColorChoice>,
 }
 

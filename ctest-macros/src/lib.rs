@@ -20,6 +20,41 @@ use parse::{Function, Options};
 use plan::Configuration;
 
 /// Turns a function into a module of tests that hold every valid combination of `t` values.
+///
+/// ```
+/// use ctest_macros::combinatorial;
+///
+/// #[combinatorial(t = 2, constraints = "text == empty => !twice")]
+/// fn trimming_never_adds(
+///     #[values(empty = "", "a", spaced = " a ")] text: &str,
+///     #[values(' ', 'a')] edge: char,
+///     twice: bool,
+/// ) {
+///     let text = text.repeat(if twice { 2 } else { 1 });
+///     assert!(text.trim_matches(edge).len() <= text.len());
+/// }
+/// ```
+///
+/// | option | meaning |
+/// |---|---|
+/// | `t = N` | the strength, 2 by default |
+/// | `constraints = "a => b; x in [u, v]"` | no row breaks one |
+/// | `strength(3, [a, b, c])` | a higher strength among some parameters |
+/// | `include(a = x, b = y)` | a row, whole or partial, that must be present |
+/// | `known_failure(when = "..", reason = "..")` | one case must fail, and the others avoid it |
+/// | `rows = "path.tsv"` | start from the rows in this file |
+/// | `strategy = ".."`, `effort = "fast"`, `seed = N` | how the rows are found |
+/// | `serial` | the cases run one at a time |
+///
+/// | on a parameter | meaning |
+/// |---|---|
+/// | `#[values(a, label = b)]` | any expressions; a `bool` needs none |
+/// | `#[variants(A, B)]` | all the variants of an enum |
+/// | `#[values_from(list)]` | the values of a [`value_list!`] |
+/// | `#[types(A, B)]` | on a type parameter |
+/// | `#[fixture(expr)]`, `#[case_name]` | not combined: built for each case |
+///
+/// `docs/attribute.md` in the repository is the full manual.
 #[proc_macro_attribute]
 pub fn combinatorial(
     options: proc_macro::TokenStream,

@@ -7,6 +7,7 @@ mod cargo_integration;
 mod code_coverage;
 mod compile_errors;
 mod csv_model;
+mod documentation;
 mod gates;
 mod model_files;
 mod outcomes;
