@@ -287,6 +287,22 @@ fn a_mistake_is_placed_and_explained() {
 }
 
 #[test]
+fn brackets_hold_a_value_that_would_otherwise_bind_loosely() {
+    let mut model = Model::new(vec![Parameter::new(
+        "x",
+        ["0..3", "1 as u8", "Never", "1..=2"],
+    )])
+    .unwrap();
+    model
+        .constrain("x != (0..3) && x != (1 as u8) && (Never) != x")
+        .unwrap();
+    assert_eq!(
+        [0, 1, 2, 3].map(|x| model.allows(&[x])),
+        [false, false, false, true]
+    );
+}
+
+#[test]
 fn labels_that_differ_only_after_slashes_are_different_values() {
     let urls = |name| Parameter::new(name, ["http://a", "http://b"]);
     let mut model = Model::new(vec![urls("from"), urls("to")]).unwrap();

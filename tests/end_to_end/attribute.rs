@@ -85,7 +85,7 @@ fn it_works_renamed_in_a_strict_no_std_crate_of_edition_2021() {
     }
     #[ct::combinatorial]
     #[should_panic(expected = "always")]
-    fn outside_a_test_module(_on: bool) { panic!("always") }
+    fn outside_a_test_module(_on: bool) -> ! { panic!("always") }
     "#;
     let package = manifest("strict")
         .replace("2024", "2021")

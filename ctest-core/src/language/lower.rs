@@ -194,6 +194,13 @@ impl Lowering<'_> {
                 (false, false) => {}
             }
         }
+        if let [open, inside @ .., _] = other.tokens
+            && values.is_empty()
+            && open.text == "("
+            && open.width() == other.tokens.len()
+        {
+            values = self.names.values(parameter, inside);
+        }
         if values.is_empty() && !matches!(other.shape, Shape::Atom | Shape::Prefix("&", _)) {
             if other
                 .tokens

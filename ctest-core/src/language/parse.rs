@@ -238,7 +238,7 @@ impl<'a> Parser<'a> {
                 let message = "write `condition => consequence` in place of `if`";
                 return Err(Mistake::new(token.place(), message));
             }
-            (_, "(") if !inside.is_empty() && split(inside, ",").len() == 1 => {
+            (_, "(") if is_expression(inside) => {
                 self.at += 1;
                 let inner = self.binary(0)?;
                 self.expect(")", "an operator or `)`")?;
@@ -274,6 +274,14 @@ impl<'a> Parser<'a> {
         };
         true
     }
+}
+
+/// Whether what stands in round brackets is ours to read, and not a value such as `(1, 2)`, `(0..3)`
+/// or `(1 as u8)`.
+fn is_expression(inside: &[Token]) -> bool {
+    let has = |text| split(inside, text).len() > 1;
+    let is_range = (has("..") || has("..=")) && !has("in");
+    !(inside.is_empty() || has(",") || has("as") || is_range)
 }
 
 /// How many tokens the `<..>` that `tokens` start with takes.

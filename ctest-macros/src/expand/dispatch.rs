@@ -317,7 +317,8 @@ impl<'a> Writer<'a> {
             #(#checks)*
             *#stage = "body";
             #call;
-            #returned
+            #[allow(unreachable_code)]
+            { #returned }
         })
     }
 }

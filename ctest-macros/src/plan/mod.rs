@@ -143,7 +143,9 @@ fn place(error: &ModelError, inputs: &[Planned], function: Span) -> Error {
         return match error {
             ModelError::NoParameters => Error::new(
                 function,
-                advised("add one with `#[values(..)]`, or use `#[test]`"),
+                advised(
+                    "add one with `#[values(..)]`. If an attribute above `#[combinatorial]` took them away, move it below",
+                ),
             ),
             _ => Error::new(function, advised("split the test")),
         };
