@@ -37,6 +37,20 @@ pub enum GenerateError {
         /// The most that were allowed.
         limit: u64,
     },
+    /// [`Options::cases`](super::Options::cases) leaves no room for the tuples or the given rows.
+    TooFewCases {
+        /// How many were asked for.
+        cases: usize,
+        /// The rows of the smallest suite that was found.
+        needed: usize,
+    },
+    /// [`Options::cases`](super::Options::cases) is past the limit on rows.
+    TooManyCases {
+        /// How many were asked for.
+        cases: usize,
+        /// The most that were allowed.
+        limit: usize,
+    },
     /// No valid row holds a given row.
     ImpossibleGiven {
         /// Its place in [`Options::given`](super::Options::given).
@@ -75,6 +89,13 @@ impl fmt::Display for GenerateError {
                 f,
                 "there are {tuples} tuples to cover, past the limit of {limit}: {ADVICE}"
             ),
+            Self::TooFewCases { cases, needed } => write!(
+                f,
+                "`cases` is {cases}, but the suite takes {needed}: ask for that many or more"
+            ),
+            Self::TooManyCases { cases, limit } => {
+                write!(f, "`cases` is {cases}, past the limit of {limit}")
+            }
             Self::ImpossibleGiven { index } => {
                 write!(f, "no valid row holds given row {}", index + 1)
             }

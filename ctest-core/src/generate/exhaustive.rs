@@ -4,7 +4,8 @@ use super::GenerateError;
 use super::problem::Problem;
 use super::space::Space;
 use super::table::Table;
-use crate::oracle::{Literal, Oracle};
+use crate::oracle::{Draft, Literal, Oracle};
+use crate::sat::TooHard;
 
 /// Makes the table hold each valid combination of the first `t` columns of a space. Where those
 /// are all of its columns, they come in the order of the model, the last varying fastest.
@@ -20,31 +21,63 @@ pub(super) fn cover(
     }
     // Rows that this walk adds differ from each later combination, so only older ones can take it.
     let older = table.rows.len();
-    let mut draft = oracle.blank();
-    let mut tuple: Vec<Literal> = vec![0; space.t];
-    let (mut tried, mut depth) = (vec![0; space.t], 0);
-    let (tried, tuple) = (&mut tried[..], &mut tuple[..]);
-    loop {
-        let parameter = parameters[depth];
-        let values = &problem.reachable[parameter][..];
-        draft.set[parameter] = false;
-        if tried[depth] == values.len() {
-            if depth == 0 {
-                return Ok(());
+    let mut walk = Walk::new(parameters, oracle);
+    while walk.advance(problem, oracle)? {
+        if older == 0 || !table.place_among(older, &walk.tuple, oracle)? {
+            table.push(walk.draft.clone())?;
+        }
+    }
+    Ok(())
+}
+
+/// A place among the valid combinations of some parameters.
+pub(super) struct Walk {
+    /// The combination that it has reached.
+    pub(super) tuple: Box<[Literal]>,
+    parameters: Box<[usize]>,
+    draft: Draft,
+    tried: Box<[usize]>,
+    depth: usize,
+}
+
+impl Walk {
+    pub(super) fn new(parameters: Vec<usize>, oracle: &Oracle) -> Self {
+        Self {
+            tuple: vec![0; parameters.len()].into(),
+            tried: vec![0; parameters.len()].into(),
+            parameters: parameters.into(),
+            draft: oracle.blank(),
+            depth: 0,
+        }
+    }
+
+    /// Steps to the next combination, if there is one.
+    pub(super) fn advance(
+        &mut self,
+        problem: &Problem,
+        oracle: &mut Oracle,
+    ) -> Result<bool, TooHard> {
+        loop {
+            let depth = self.depth;
+            let parameter = self.parameters[depth];
+            let values = &problem.reachable[parameter][..];
+            self.draft.set[parameter] = false;
+            if self.tried[depth] == values.len() {
+                if depth == 0 {
+                    return Ok(false);
+                }
+                self.tried[depth] = 0;
+                self.depth -= 1;
+                continue;
             }
-            tried[depth] = 0;
-            depth -= 1;
-            continue;
-        }
-        tuple[depth] = values[tried[depth]];
-        tried[depth] += 1;
-        if !oracle.extend(&mut draft, &[tuple[depth]])? {
-            continue;
-        }
-        if depth + 1 < space.t {
-            depth += 1;
-        } else if older == 0 || !table.place_among(older, tuple, oracle)? {
-            table.push(draft.clone())?;
+            self.tuple[depth] = values[self.tried[depth]];
+            self.tried[depth] += 1;
+            if oracle.extend(&mut self.draft, &[self.tuple[depth]])? {
+                if depth + 1 == self.tuple.len() {
+                    return Ok(true);
+                }
+                self.depth += 1;
+            }
         }
     }
 }

@@ -26,9 +26,11 @@ mod ipog;
 mod options;
 mod order;
 mod problem;
+pub mod sample;
 mod search;
 mod sets;
 mod space;
+mod spare;
 mod table;
 mod ttr;
 
@@ -41,11 +43,15 @@ use crate::{Model, Row};
 use problem::{Context, Problem};
 use table::Table;
 
-/// Valid rows, no two alike, that hold every valid tuple of the strength asked for.
+/// Valid rows, no two alike. Unless the strategy [samples](Strategy::samples), they hold every valid
+/// tuple of the strength asked for.
 ///
 /// The rows depend only on how many values each parameter has, on which rows are valid, and on
 /// the options. A value that no valid row can hold is left out.
 pub fn generate(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateError> {
+    if options.strategy.samples() {
+        return sample::suite(model, options);
+    }
     let context = &mut Context::new(model, options.seed)?;
     let problem = &Problem::new(options, &mut context.oracle)?;
     let mut table = construct(problem, options, context)?;
@@ -73,7 +79,7 @@ fn construct(
         Strategy::Aetg => aetg::cover(problem, &mut table, context)?,
         Strategy::Ttr => ttr::cover(problem, &mut table, context)?,
         Strategy::Ipog => ipog::cover(problem, &mut table, context)?,
-        Strategy::Auto => table = auto::construct(table, problem, context)?,
+        _ => table = auto::construct(table, problem, context)?,
     }
     Ok(table)
 }
@@ -85,7 +91,7 @@ fn finish(
     options: &Options,
     context: &mut Context,
 ) -> Result<Vec<Row>, GenerateError> {
-    let order = if problem.is_exhaustive() {
+    let mut order: Vec<usize> = if problem.is_exhaustive() {
         (0..table.rows.len()).collect()
     } else {
         fill::spend(&mut table, problem, context)?;
@@ -95,6 +101,26 @@ fn finish(
         let (rows, limit) = (order.len() as u128, options.max_rows);
         return Err(GenerateError::TooManyRows { rows, limit });
     }
+    if let Some(cases) = options.cases {
+        check_cases(cases, order.len(), options)?;
+        let needed = table.rows.len();
+        if cases > order.len() && !problem.is_exhaustive() {
+            spare::add(cases - order.len(), &mut table, problem, context)?;
+        }
+        order.extend(needed..table.rows.len());
+    }
     let row = |index: usize| table.literals.row(&table.rows[index].cells);
     Ok(order.into_iter().map(row).collect())
+}
+
+/// Refuses a number of cases that is too low for the rows that are needed, or past the limit.
+fn check_cases(cases: usize, needed: usize, options: &Options) -> Result<(), GenerateError> {
+    let limit = options.max_rows;
+    if cases < needed {
+        Err(GenerateError::TooFewCases { cases, needed })
+    } else if cases > limit {
+        Err(GenerateError::TooManyCases { cases, limit })
+    } else {
+        Ok(())
+    }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::sample::Exclusion;
 use crate::{PartialRow, Strength, limits};
 
 /// What to cover, and how hard to try.
@@ -15,6 +16,11 @@ pub struct Options {
     pub effort: Effort,
     /// The algorithm that builds the rows.
     pub strategy: Strategy,
+    /// How many rows to make, or all valid ones if there are fewer. A covering strategy spends those
+    /// that it doesn't need on longer tuples. The default is the size of the covering array.
+    pub cases: Option<usize>,
+    /// What [`Strategy::Rrt`] keeps free around each case. Rows heed only the ratio.
+    pub exclusion: Exclusion,
     /// Picks one of the many suites that are about as good.
     pub seed: u64,
     /// Rows that the suite must hold. The whole ones come first in it, in this order, once each.
@@ -37,6 +43,8 @@ impl Options {
             strength: strength.into(),
             effort: Effort::Default,
             strategy: Strategy::Auto,
+            cases: None,
+            exclusion: Exclusion::default(),
             seed: 0,
             given: Vec::new(),
             weights: Vec::new(),
@@ -69,11 +77,30 @@ pub enum Strategy {
     Aetg,
     /// One set of parameters at a time (T-Tuple Reallocation).
     Ttr,
+    /// Random valid rows.
+    Random,
+    /// Adaptive random testing: of 30 random rows, the farthest from those so far.
+    Art,
+    /// Restricted random testing: the first random row that is not near one of those so far.
+    Rrt,
 }
 
 impl Strategy {
     /// Every strategy.
-    pub const ALL: [Self; 4] = [Self::Auto, Self::Ipog, Self::Aetg, Self::Ttr];
+    pub const ALL: [Self; 7] = [
+        Self::Auto,
+        Self::Ipog,
+        Self::Aetg,
+        Self::Ttr,
+        Self::Random,
+        Self::Art,
+        Self::Rrt,
+    ];
+
+    /// Whether it draws its rows, and so promises no coverage.
+    pub fn samples(self) -> bool {
+        matches!(self, Self::Random | Self::Art | Self::Rrt)
+    }
 
     /// The name that users write.
     pub fn name(self) -> &'static str {
@@ -82,6 +109,9 @@ impl Strategy {
             Self::Ipog => "ipog",
             Self::Aetg => "aetg",
             Self::Ttr => "ttr",
+            Self::Random => "random",
+            Self::Art => "art",
+            Self::Rrt => "rrt",
         }
     }
 }

@@ -157,6 +157,21 @@ impl<'a> Sets<'a> {
         self.lacking.iter().position(|&lacking| lacking == most)
     }
 
+    /// Marks as done some tuple that a set lacks, and returns its number.
+    pub(super) fn take_missing(&mut self, set: usize, random: &mut Random) -> usize {
+        let numbers = self.numbers(set);
+        let mut number = numbers.start + random.below(numbers.len());
+        while self.done[number] {
+            number += 1;
+            if number == numbers.end {
+                number = numbers.start;
+            }
+        }
+        self.done[number] = true;
+        self.lacking[set] -= 1;
+        number
+    }
+
     pub(super) fn lacks(&self, set: usize) -> bool {
         self.lacking[set] > 0
     }

@@ -208,6 +208,15 @@ impl<'a> Oracle<'a> {
         allowed
     }
 
+    /// Whether a whole row is valid.
+    pub(crate) fn is_valid(&self, cells: &[Literal]) -> bool {
+        let mut index = 0;
+        while index < cells.len() && self.broken(cells, cells[index]).is_none() {
+            index += 1;
+        }
+        index == cells.len()
+    }
+
     /// A rule that `cells` breaks, among those that `literal` threatens.
     fn broken(&self, cells: &[Literal], literal: Literal) -> Option<Rule<'a>> {
         let (rules, mut index) = (&*self.threatened[literal], 0);

@@ -7,6 +7,13 @@ use crate::brute::{
     Dice, assert_contract, clauses, constrain, random_model, unconstrained, valid_rows,
 };
 
+pub const COVERING: [Strategy; 4] = [
+    Strategy::Auto,
+    Strategy::Ipog,
+    Strategy::Aetg,
+    Strategy::Ttr,
+];
+
 /// A model with its valid rows, and options that may have groups and given rows.
 pub fn random_case(seed: u64) -> (Model, Vec<Row>, Options) {
     let dice = &mut Dice(seed);
@@ -43,7 +50,7 @@ fn every_strategy_covers_every_valid_tuple_with_valid_rows() {
     for seed in 0..200 {
         let (model, valid, mut options) = random_case(seed);
         solvable += usize::from(!valid.is_empty());
-        let fast = Strategy::ALL.map(|strategy| (strategy, Effort::Fast));
+        let fast = COVERING.map(|strategy| (strategy, Effort::Fast));
         for (strategy, effort) in fast.into_iter().chain([(Strategy::Auto, Effort::Default)]) {
             (options.strategy, options.effort) = (strategy, effort);
             match generate(&model, &options) {
@@ -84,7 +91,7 @@ fn rows_depend_on_what_constraints_mean_and_not_on_how_they_are_written() {
     let mut compared = 0;
     for seed in 200..300 {
         let (model, valid, mut options) = random_case(seed);
-        options.strategy = Strategy::ALL[(seed as usize % 7).saturating_sub(3)];
+        options.strategy = Strategy::ALL[(seed as usize % 10).saturating_sub(3)];
         let mut listed = unconstrained(&model.sizes());
         constrain(&mut listed, |builder| {
             let is_row = |row: &Row| {
@@ -123,7 +130,7 @@ fn a_group_may_ask_for_all_combinations_of_more_parameters_than_the_strength_lim
     let (model, mut options) = (unconstrained(&sizes), Options::new(2));
     let parameters = (2..70).collect();
     options.strength.groups.push(Group { t: 68, parameters });
-    for strategy in Strategy::ALL {
+    for strategy in COVERING {
         options.strategy = strategy;
         let rows = generate(&model, &options).unwrap();
         assert_contract(&model, &options, &valid_rows(&model), &rows);
@@ -138,6 +145,6 @@ fn strategies_are_read_as_they_are_written() {
     let unknown = "ipo".parse::<Strategy>().unwrap_err().to_string();
     assert_eq!(
         unknown,
-        "unknown strategy `ipo`: use one of auto, ipog, aetg, ttr"
+        "unknown strategy `ipo`: use one of auto, ipog, aetg, ttr, random, art, rrt"
     );
 }

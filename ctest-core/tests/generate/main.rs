@@ -8,3 +8,6 @@ mod contract;
 mod large;
 mod quality;
 mod refusals;
+mod sampling;
+#[cfg(feature = "stream")]
+mod source;

@@ -40,8 +40,12 @@ impl Search<'_> {
 }
 
 /// Like [`generate`](super::generate), but searches until the time is up or the lower bound is
-/// reached, so the rows differ from run to run. [`Options::effort`] is ignored.
+/// reached, so the rows differ from run to run. [`Options::effort`] is ignored. A strategy that
+/// samples has nothing to search for.
 pub fn best(model: &Model, options: &Options, search: Search) -> Result<Vec<Row>, GenerateError> {
+    if options.strategy.samples() {
+        return super::generate(model, options);
+    }
     let started = Instant::now();
     let context = &mut Context::new(model, options.seed)?;
     let problem = &Problem::new(options, &mut context.oracle)?;
