@@ -16,7 +16,7 @@ pub fn write(label: &str) -> Cow<'_, str> {
     // What `escape_debug` changes, apart from quotes and backslashes, can't be seen.
     let unquoted = label.replace(['\\', '"', '\''], "_");
     let visible = unquoted.escape_debug().eq(unquoted.chars());
-    if visible && !label.is_empty() && label.trim() == label && !label.starts_with('"') {
+    if visible && !label.is_empty() && label.trim() == label && read(label) == label {
         Cow::Borrowed(label)
     } else {
         Cow::Owned(format!("{label:?}"))
@@ -76,7 +76,15 @@ mod tests {
     #[test]
     fn only_labels_that_cannot_be_seen_are_quoted() {
         for plain in [
-            "abc", "a b", r"a\b", "a\"b", "'", "é", "e\u{301}", "Some(1)",
+            "abc",
+            "a b",
+            r"a\b",
+            "a\"b",
+            "'",
+            "é",
+            "e\u{301}",
+            "Some(1)",
+            "\"a\".to_owned()",
         ] {
             assert_eq!(write(plain), plain);
         }
