@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use ctest_core::measure::{MeasureError, Meter};
+use ctest_core::sat::Checker;
 use ctest_core::{Cell, Group, Model, Parameter, PartialRow, Row, Strength, Tuple};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -82,6 +83,32 @@ proptest! {
         prop_assert_eq!(coverage.missing.into_iter().collect::<BTreeSet<_>>(), &valid - &covered);
         let invalid: Vec<_> = (0..rows.len()).filter(|&r| !is_valid(&rows[r])).collect();
         prop_assert_eq!(coverage.invalid_rows, invalid);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn both_solvers_agree_with_brute_force_on_parameters_with_many_values(
+        clauses in vec(vec((0..3_usize, 0..9_usize, 0..9_usize, any::<bool>()), 1..4), 1..7),
+    ) {
+        let sizes = [9, 7, 8];
+        let mut model = model(&sizes);
+        for clause in clauses {
+            let range = |&(p, a, b, inside): &(usize, usize, usize, bool)| {
+                format!("{}(p{p} in {}..={})", if inside { "" } else { "!" }, a.min(b), a.max(b))
+            };
+            model.constrain(&clause.iter().map(range).collect::<Vec<_>>().join(" || ")).unwrap();
+        }
+        let rows: Vec<_> = all_rows(&sizes).iter().filter(|row| model.allows(row)).map(whole).collect();
+        let valid = tuples(&rows, &2.into());
+        let missing = Meter::new(&model).measure(&2.into(), &[]).unwrap().missing;
+        prop_assert_eq!(&missing.into_iter().collect::<BTreeSet<_>>(), &valid);
+        let mut checker = Checker::new(&model);
+        for pair in tuples(&all_rows(&sizes).iter().map(whole).collect::<Vec<_>>(), &2.into()) {
+            prop_assert_eq!(checker.allows(&pair), Ok(valid.contains(&pair)));
+        }
     }
 }
 

@@ -74,6 +74,14 @@ impl Encoding {
             Some(first) => first,
             None => self.declare(parameter, solver),
         };
+        if size > PAIRWISE_VALUES {
+            // A comparison allows a run of values, which the chain states in two literals.
+            let runs = values.chunk_by(|a, b| a + 1 == *b);
+            let runs =
+                runs.map(|run| self.between(first, size, run[0], run[run.len() - 1], solver));
+            let runs = runs.collect();
+            return self.any(runs, solver);
+        }
         let literal = |value| self.value_literal(parameter, first, value);
         if values.len() * 2 <= size {
             self.any(values.iter().copied().map(literal).collect(), solver)
@@ -81,6 +89,29 @@ impl Encoding {
             let others = (0..size).filter(|value| values.binary_search(value).is_err());
             -self.any(others.map(literal).collect(), solver)
         }
+    }
+
+    /// The value of a parameter with a chain is from `low` to `high`.
+    fn between(
+        &mut self,
+        first: Literal,
+        size: usize,
+        low: usize,
+        high: usize,
+        solver: &mut impl Solver,
+    ) -> Literal {
+        if low == high {
+            return first + low as Literal;
+        }
+        let at_most = |value: usize| match value {
+            0 => first,
+            _ => first + (size + value - 1) as Literal,
+        };
+        let outside = [
+            low.checked_sub(1).map(at_most),
+            (high + 1 < size).then(|| -at_most(high)),
+        ];
+        -self.any(outside.into_iter().flatten().collect(), solver)
     }
 
     fn any(&mut self, mut inputs: Vec<Literal>, solver: &mut impl Solver) -> Literal {
@@ -96,7 +127,8 @@ impl Encoding {
         any
     }
 
-    /// Gives a parameter its variables, of which exactly one is true.
+    /// Gives a parameter its variables, of which exactly one is true. If there are many, a chain of
+    /// more follows them, each true when the value is at most its own.
     fn declare(&mut self, parameter: usize, solver: &mut impl Solver) -> Literal {
         let first = self.variables + 1;
         self.first_variable[parameter] = Some(first);
