@@ -176,6 +176,21 @@ impl<'a> Builder<'a> {
         self.any([otherwise, conclusion])
     }
 
+    /// A finished condition is true.
+    pub fn condition(&mut self, condition: &Condition) -> NodeId {
+        let mut ids: Vec<NodeId> = Vec::new();
+        for node in &condition.nodes {
+            let inputs: Vec<NodeId> = node.inputs().iter().map(|&input| ids[input]).collect();
+            ids.push(match node {
+                Node::OneOf { .. } => self.push(node.clone()),
+                Node::Not(_) => self.not(inputs[0]),
+                Node::All(_) => self.all(inputs),
+                Node::Any(_) => self.any(inputs),
+            });
+        }
+        ids[ids.len() - 1]
+    }
+
     /// The condition that `root` states, without the nodes that it doesn't need.
     pub fn finish(&self, root: NodeId) -> Condition {
         let mut needed = vec![false; root + 1];

@@ -1,9 +1,14 @@
-//! All that decides the rows of one test: its model, what to cover, and what is known to fail.
+//! All that decides the rows of one test: its model, what to cover, what is invalid, and what is
+//! known to fail.
+
+pub(crate) mod negative;
+mod rules;
 
 use crate::condition::Builder;
 use crate::generate::{GenerateError, Options};
-use crate::sat::Checker;
+use crate::sat::{Checker, TooHard};
 use crate::{Cell, Constraint, Model, PartialRow, Row};
+pub use rules::{Invalid, Rule};
 
 /// Rows that are expected to fail.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,11 +42,34 @@ pub struct Design {
     pub options: Options,
     /// Each gets a row of its own, and the other rows avoid them all.
     pub known_failures: Vec<KnownFailure>,
+    /// What is invalid, and gets negative rows.
+    pub invalid: Invalid,
 }
 
 impl Design {
-    /// The model whose valid rows are those that this build can run.
+    /// A design with nothing absent, invalid or known to fail.
+    pub fn new(model: Model, options: Options) -> Self {
+        Self {
+            model,
+            absent: Vec::new(),
+            options,
+            known_failures: Vec::new(),
+            invalid: Invalid::default(),
+        }
+    }
+
+    /// The model whose valid rows are those that this build can run, negative ones included.
     pub fn runnable(&self) -> Model {
+        self.invalid.at_most_one(&self.present())
+    }
+
+    /// The model whose valid rows are those that this build can run and that hold nothing invalid.
+    pub fn valid(&self) -> Model {
+        self.invalid.obeying(&self.present(), None)
+    }
+
+    /// The model without the values that this build lacks.
+    pub(crate) fn present(&self) -> Model {
         self.model.restricted(self.absent.iter().map(|&cell| {
             let mut builder = Builder::new(self.model.parameters());
             let present = builder.is(cell);
@@ -52,10 +80,20 @@ impl Design {
         }))
     }
 
-    /// The model whose valid rows are those that are expected to pass.
+    /// The model whose valid rows are those that hold nothing invalid and are expected to pass.
     pub fn passing(&self) -> Model {
-        self.runnable()
-            .restricted(self.known_failures.iter().map(avoid))
+        self.avoiding_known_failures(self.valid())
+    }
+
+    /// The model whose valid rows are those that a follow-up of `row` may use: they break no rule
+    /// but the one that `row` does, and are no known failure.
+    pub fn peers(&self, row: &[usize]) -> Model {
+        let spared = self.invalid.broken_by(row);
+        self.avoiding_known_failures(self.invalid.obeying(&self.present(), spared))
+    }
+
+    pub(crate) fn avoiding_known_failures(&self, model: Model) -> Model {
+        model.and(self.known_failures.iter().map(avoid))
     }
 
     /// The first known failure that takes in `row`.
@@ -65,33 +103,66 @@ impl Design {
             .find(|known| known.when.condition.holds(row))
     }
 
-    /// The rows of the test: those of `stored` that are still valid, the included ones, passing
-    /// rows from `generate` for every tuple that can have one, and a row for each known failure.
+    /// The rows of the test: those of `stored` that are still allowed, the included ones, passing
+    /// rows from `generate` for every valid tuple that can have one, the negative rows, and a row
+    /// for each known failure.
     pub fn rows(
         &self,
         stored: &[PartialRow],
         generate: impl FnOnce(&Model, &Options) -> Result<Vec<Row>, GenerateError>,
     ) -> Result<Vec<Row>, GenerateError> {
-        let (runnable, passing) = (self.runnable(), self.passing());
-        let (mut can_run, mut can_pass) = (Checker::new(&runnable), Checker::new(&passing));
+        let passing = self.passing();
+        let mut can_pass = Checker::new(&passing);
         let mut options = self.options.clone();
         options.given.clear();
-        let mut failing: Vec<Row> = Vec::new();
+        let mut others = Vec::new();
         for given in stored.iter().chain(&self.options.given) {
-            let cells = Cell::of_partial_row(given);
-            let holds_it = |row: &Row| cells.iter().all(|cell| row[cell.parameter] == cell.value);
-            if can_pass.allows(&cells)? {
+            if can_pass.allows(&Cell::of_partial_row(given))? {
                 options.given.push(given.clone());
-            } else if !failing.iter().any(holds_it) {
-                failing.extend(can_run.first_row(&cells)?);
+            } else {
+                others.push(given);
+            }
+        }
+        let valid = match generate(&passing, &options) {
+            Err(GenerateError::NoValidRow) => Vec::new(),
+            rows => rows?,
+        };
+        let negative = self.negative_rows(&mut others)?;
+        let rows = [valid, negative, self.failing_rows(&others)?].concat();
+        if rows.is_empty() {
+            return Err(GenerateError::NoValidRow);
+        } else if !self.invalid.rules.is_empty() {
+            self.check_size(&rows)?;
+        }
+        Ok(rows)
+    }
+
+    /// Rows that hold what can be run of `given`, and one for each known failure.
+    fn failing_rows(&self, given: &[&PartialRow]) -> Result<Vec<Row>, TooHard> {
+        let mut failing = Vec::new();
+        if self.known_failures.is_empty() {
+            return Ok(failing);
+        }
+        let (valid, runnable) = (self.valid(), self.runnable());
+        let (mut is_valid, mut can_run) = (Checker::new(&valid), Checker::new(&runnable));
+        for row in given {
+            if !hold(&mut failing, row, &mut is_valid)? {
+                hold(&mut failing, row, &mut can_run)?;
             }
         }
         for (index, known) in self.known_failures.iter().enumerate() {
-            let possible = runnable.restricted([known.when.clone()]);
             let mut others: Vec<_> = self.known_failures.iter().map(avoid).collect();
             others.remove(index);
-            // A row that two known failures share stays red after one of them is mended.
-            for model in [possible.restricted(others), possible] {
+            // A negative row may be turned away before it gets to fail, and a row that two known
+            // failures share stays red after one of them is mended.
+            let (alone, shared) = (&others[..], &[][..]);
+            for (model, avoided) in [
+                (&valid, alone),
+                (&valid, shared),
+                (&runnable, alone),
+                (&runnable, shared),
+            ] {
+                let model = model.restricted(avoided.iter().chain([&known.when]).cloned());
                 if failing.iter().any(|row| model.allows(row)) {
                     break;
                 } else if let Some(row) = Checker::new(&model).first_row(&[])? {
@@ -100,13 +171,27 @@ impl Design {
                 }
             }
         }
-        let mut rows = match generate(&passing, &options) {
-            Err(GenerateError::NoValidRow) if !failing.is_empty() => Vec::new(),
-            rows => rows?,
-        };
-        rows.append(&mut failing);
-        Ok(rows)
+        Ok(failing)
     }
+
+    fn check_size(&self, rows: &[Row]) -> Result<(), GenerateError> {
+        let (rows, limit) = (rows.len() as u128, self.options.max_rows);
+        match rows > limit as u128 {
+            true => Err(GenerateError::TooManyRows { rows, limit }),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Adds the first row that `checker` has for `given`, unless one of `rows` holds it already.
+/// Returns whether one does now.
+fn hold(rows: &mut Vec<Row>, given: &PartialRow, checker: &mut Checker) -> Result<bool, TooHard> {
+    let cells = Cell::of_partial_row(given);
+    let holds_it = |row: &Row| cells.iter().all(|cell| row[cell.parameter] == cell.value);
+    if !rows.iter().any(holds_it) {
+        rows.extend(checker.first_row(&cells)?);
+    }
+    Ok(rows.iter().any(holds_it))
 }
 
 fn avoid(known: &KnownFailure) -> Constraint {

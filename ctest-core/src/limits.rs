@@ -24,6 +24,9 @@ pub const MODEL_FILE_STEPS: usize = 50_000_000;
 /// Sets of parameters to combine, where a model file lowers the strength of some parameters.
 pub const PARAMETER_SETS: usize = 20_000;
 
+/// Combinations of values that one `invalid_when` condition has tested one by one.
+pub const INVALID_COMBINATIONS: usize = 100;
+
 /// Rows in a generated suite, unless the caller sets another limit.
 pub const ROWS: usize = 1_000_000;
 

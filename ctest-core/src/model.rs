@@ -176,9 +176,13 @@ impl Model {
 
     /// This model with more constraints, which don't count towards the limit.
     pub(crate) fn restricted(&self, constraints: impl IntoIterator<Item = Constraint>) -> Self {
-        let mut model = self.clone();
-        model.constraints.extend(constraints);
-        model
+        self.clone().and(constraints)
+    }
+
+    /// The same, without a copy.
+    pub(crate) fn and(mut self, constraints: impl IntoIterator<Item = Constraint>) -> Self {
+        self.constraints.extend(constraints);
+        self
     }
 
     /// Whether `row` holds one value of each parameter and obeys every constraint.

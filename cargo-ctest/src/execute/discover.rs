@@ -110,7 +110,7 @@ fn described<'a>(
         bail!("`{module}` did not describe itself");
     };
     let description: Description = text.parse().with_context(records::other_version)?;
-    let names = protocol::case_names(&description.design.model, &description.rows);
+    let names = protocol::case_names(&description.design, &description.rows);
     let all_listed = names.len() == listed.len() && names.iter().all(|n| listed.contains(&n[..]));
     ensure!(all_listed, records::other_version());
     let parent = &plain[..plain.rfind("::").map_or(0, |at| at + 2)];

@@ -83,7 +83,7 @@ pub(super) fn judge(
 ) -> Result<Option<Verdict>> {
     let row = &test.description.rows[case];
     let name = test.cases[case].rsplit("::").next().unwrap_or_default();
-    let line = ctest_core::protocol::row_line(row, name);
+    let line = ctest_core::protocol::row_line(&test.description.design, row, name);
     let known = test.description.design.known_failure(row);
     let events = || {
         records

@@ -99,7 +99,7 @@ pub(super) fn measure(
     let valid = match design.known_failures.len() {
         0 => passed.valid,
         _ => {
-            Meter::new(&design.runnable())
+            Meter::new(&design.valid())
                 .listing(0)
                 .measure(strength, &test.rows)?
                 .valid

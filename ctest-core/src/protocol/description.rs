@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::design::{Design, KnownFailure};
+use crate::design::{Design, Invalid, KnownFailure, Rule};
 use crate::generate::{Effort, Options};
 use crate::{Cell, Group, Model, Parameter, PartialRow, Row, Value, label, language};
 
@@ -54,6 +54,17 @@ impl fmt::Display for Description {
                 field(&known.reason)
             )?;
         }
+        for rule in &self.design.invalid.rules {
+            match rule.value {
+                Some(cell) => write_numbers(f, "invalid", [cell.parameter, cell.value])?,
+                None => writeln!(
+                    f,
+                    "invalid_when\t{}\t{}",
+                    field(&rule.name),
+                    field(&rule.when.text)
+                )?,
+            }
+        }
         writeln!(f, "t\t{}\nseed\t{}", options.strength.t, options.seed)?;
         writeln!(f, "strategy\t{}", options.strategy)?;
         for group in &options.strength.groups {
@@ -76,6 +87,7 @@ impl fmt::Display for Description {
         }
         let flags = [
             ("fast", options.effort == Effort::Fast),
+            ("invalid_once", self.design.invalid.once),
             ("ignored", self.ignored),
             ("should_panic", self.should_panic),
             ("serial", self.serial),
@@ -185,6 +197,15 @@ fn read(text: &str) -> Option<Description> {
         }
         options.given.push(row);
     }
+    let mut rules = Vec::new();
+    for pair in numbers("invalid")?.concat().as_chunks().0 {
+        rules.push(Rule::value(&model, cell(pair)?));
+    }
+    for line in all("invalid_when") {
+        let when = language::parse(&model, line.get(1)?).ok()?.pop()?;
+        rules.push(Rule::condition(&line[0], when));
+    }
+    let once = flag("invalid_once");
     let absent = numbers("absent")?.concat();
     Some(Description {
         name: first("name")?.clone(),
@@ -199,6 +220,7 @@ fn read(text: &str) -> Option<Description> {
             known_failures: all("known_failure")
                 .map(known_failure)
                 .collect::<Option<_>>()?,
+            invalid: Invalid { rules, once },
             model,
             options,
         },
@@ -243,6 +265,19 @@ mod tests {
                     parameter: 0,
                     value: 2,
                 }],
+                invalid: Invalid {
+                    rules: vec![
+                        Rule::value(
+                            &model,
+                            Cell {
+                                parameter: 0,
+                                value: 0,
+                            },
+                        ),
+                        Rule::condition("off", language::parse(&model, "!on").unwrap().remove(0)),
+                    ],
+                    once: true,
+                },
                 model,
                 options,
             },

@@ -6,6 +6,7 @@
 mod description;
 mod name;
 
+use crate::design::Design;
 pub use description::{Description, UnreadableDescription};
 pub use name::{case_name, case_names, is_case_name};
 
@@ -27,12 +28,17 @@ pub const ROWS_VARIABLE: &str = "CARGO_CTEST_ROWS_";
 /// When set for the build, a `rows` file that doesn't exist yet is no error.
 pub const NEW_ROWS_FILES_VARIABLE: &str = "CARGO_CTEST_NEW_ROWS_FILES";
 
-/// A row as a test reads and records it: its cells, then the name of its case.
-pub fn row_line(row: &[usize], name: &str) -> String {
-    row.iter()
-        .map(|cell| format!("{cell} "))
-        .collect::<String>()
-        + name
+/// Leads the word of a row's line that names the rule which the row breaks.
+pub const VIOLATED_MARK: char = '!';
+
+/// A row as a test reads and records it: its cells, the rule that it breaks if it is negative,
+/// then the name of its case.
+pub fn row_line(design: &Design, row: &[usize], name: &str) -> String {
+    let mut line: String = row.iter().map(|cell| format!("{cell} ")).collect();
+    if let Some(rule) = design.invalid.broken_by(row) {
+        line += &format!("{VIOLATED_MARK}{} ", rule.name);
+    }
+    line + name
 }
 
 /// Tells one description from another.

@@ -1,10 +1,12 @@
 //! The name of a case: words from its labels, then a marker that makes it unique and shows that
-//! it is ours, as in `never_plain_capacity2_strict_ct4k0d9qz1mh`.
+//! it is ours, as in `never_plain_capacity2_strict_ct4k0d9qz1mh`. That of a negative case starts
+//! with what is invalid, as in `invalid_family_digits_mr_uk_ct9d2w0c7e5ka`.
 
 use std::collections::HashMap;
 
 use super::digest;
-use crate::{Cell, Model, Row};
+use crate::design::{Design, Invalid, Rule};
+use crate::{Cell, Row};
 
 const READABLE_LENGTH: usize = 36;
 const WORD_LENGTH: usize = 16;
@@ -14,13 +16,13 @@ const ALL_DIGITS: usize = 13;
 const CHECK_DIGITS: usize = 3;
 
 /// The name of the case for `row`. It depends only on the names and labels of the row's cells.
-pub fn case_name(model: &Model, row: &[usize]) -> String {
-    Namer::new(model).name(row, HASH_DIGITS)
+pub fn case_name(design: &Design, row: &[usize]) -> String {
+    Namer::new(design).name(row, HASH_DIGITS)
 }
 
 /// The names of the cases of one test. The rare rows whose short names clash get longer ones.
-pub fn case_names(model: &Model, rows: &[Row]) -> Vec<String> {
-    let namer = Namer::new(model);
+pub fn case_names(design: &Design, rows: &[Row]) -> Vec<String> {
+    let namer = Namer::new(design);
     let mut names: Vec<String> = rows
         .iter()
         .map(|row| namer.name(row, HASH_DIGITS))
@@ -49,11 +51,14 @@ pub fn is_case_name(name: &str) -> bool {
         && check == digits(digest(start), CHECK_DIGITS)
 }
 
-/// The word and the digest of each cell.
-struct Namer(Vec<Vec<(String, u64)>>);
+struct Namer<'a> {
+    /// The word and the digest of each cell.
+    cells: Vec<Vec<(String, u64)>>,
+    invalid: &'a Invalid,
+}
 
-impl Namer {
-    fn new(model: &Model) -> Self {
+impl<'a> Namer<'a> {
+    fn new(design: &'a Design) -> Self {
         let of_parameter = |parameter: &crate::Parameter| {
             let of_value = |value: &crate::Value| {
                 let (name, label) = (&parameter.name, &value.label);
@@ -61,17 +66,38 @@ impl Namer {
             };
             parameter.values.iter().map(of_value).collect()
         };
-        Self(model.parameters().iter().map(of_parameter).collect())
+        Self {
+            cells: design.model.parameters().iter().map(of_parameter).collect(),
+            invalid: &design.invalid,
+        }
+    }
+
+    /// The start of the name of a case that breaks `rule`.
+    fn negative(&self, rule: &Rule) -> String {
+        let name = slug(&rule.name);
+        let value = rule
+            .value
+            .map(|cell| &self.cells[cell.parameter][cell.value].0);
+        let words = match value {
+            Some(word) if word.starts_with(&name) => word.clone(),
+            Some(word) => format!("{name}_{word}"),
+            None => name,
+        };
+        format!("invalid_{words}").trim_end_matches('_').to_owned()
     }
 
     fn name(&self, row: &[usize], hash_digits: usize) -> String {
-        let mut name = String::new();
-        let (mut hash, mut length) = (0_u64, 0);
+        let rule = self.invalid.broken_by(row);
+        let mut name = rule.map(|rule| self.negative(rule)).unwrap_or_default();
+        let (mut hash, mut length) = (0_u64, name.len());
         for cell in Cell::of_row(row) {
-            let (word, digest) = &self.0[cell.parameter][cell.value];
+            let (word, digest) = &self.cells[cell.parameter][cell.value];
             hash = (hash ^ digest)
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 .rotate_left(29);
+            if rule.is_some_and(|rule| rule.value == Some(cell)) {
+                continue;
+            }
             length += word.len() + usize::from(length > 0);
             if length <= READABLE_LENGTH {
                 name.push_str(if name.is_empty() { "" } else { "_" });
@@ -135,11 +161,13 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::Parameter;
+    use crate::generate::Options;
+    use crate::{Model, Parameter};
 
-    fn model(parameters: &[(&str, &[&str])]) -> Model {
+    fn model(parameters: &[(&str, &[&str])]) -> Design {
         let parameter = |&(name, labels): &(&str, &[&str])| Parameter::new(name, labels.to_vec());
-        Model::new(parameters.iter().map(parameter).collect()).unwrap()
+        let model = Model::new(parameters.iter().map(parameter).collect()).unwrap();
+        Design::new(model, Options::new(2))
     }
 
     #[test]
@@ -153,6 +181,25 @@ mod tests {
             case_name(&model, &[0, 0, 0]),
             "non_numeric_size_neg2_no_on_ct82aja79xjd"
         );
+    }
+
+    #[test]
+    fn a_negative_name_starts_with_what_is_invalid() {
+        let mut design = model(&[("title", &["Mr", "odd"]), ("age", &["7", "-1"])]);
+        let valid = case_name(&design, &[0, 0]);
+        let second = |parameter| {
+            Rule::value(
+                &design.model,
+                Cell {
+                    parameter,
+                    value: 1,
+                },
+            )
+        };
+        design.invalid.rules = vec![second(0), second(1)];
+        assert_eq!(case_name(&design, &[0, 0]), valid);
+        assert!(case_name(&design, &[1, 0]).starts_with("invalid_title_odd_age7_ct"));
+        assert!(case_name(&design, &[0, 1]).starts_with("invalid_age_neg1_mr_ct"));
     }
 
     #[test]

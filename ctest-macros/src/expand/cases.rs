@@ -92,7 +92,7 @@ fn cases(description: &Description, ignore: &str) -> (String, String) {
     for (row, name) in description
         .rows
         .iter()
-        .zip(protocol::case_names(model, &description.rows))
+        .zip(protocol::case_names(design, &description.rows))
     {
         let start = cases.len();
         let _ = writeln!(
@@ -104,7 +104,7 @@ fn cases(description: &Description, ignore: &str) -> (String, String) {
             .collect();
         let did_not_fail = design.known_failure(row).map(|known| known.did_not_fail());
         let did_not_fail = did_not_fail.unwrap_or_default().replace('\t', " ");
-        let (line, values) = (protocol::row_line(row, &name), values.join(", "));
+        let (line, values) = (protocol::row_line(design, row, &name), values.join(", "));
         let _ = write!(cases, "{line}\t{values}\t{did_not_fail}\t");
     }
     (cases, tests)

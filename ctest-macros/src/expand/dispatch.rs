@@ -6,7 +6,7 @@
 //! - The arms of a `match` have one type, so where types differ, each arm holds all the rest.
 
 use ctest_core::sat::Checker;
-use ctest_core::{Cell, Tuple};
+use ctest_core::{Cell, Tuple, protocol};
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, GenericParam};
@@ -116,6 +116,15 @@ impl<'a> Writer<'a> {
                     statements.extend(quote! {
                         let #variable: #ty = ::core::convert::From::from(#row.rsplit(' ').next().unwrap_or_default());
                     });
+                    continue;
+                }
+                (Source::Violated, _) => {
+                    let (row, mark) = (&self.names.row, protocol::VIOLATED_MARK);
+                    let name = quote_spanned! {Span::call_site().located_at(planned.input.span)=>
+                        #row.split(' ').find_map(|word| word.strip_prefix(#mark))
+                    };
+                    let ty = ty.iter();
+                    statements.extend(quote!(let #variable #(: #ty)* = #name;));
                     continue;
                 }
                 (_, Some(ty)) if borrows(ty) => self.through_closure(place, ty)?,

@@ -38,6 +38,7 @@ pub(crate) enum Source {
     },
     Fixture(Value),
     CaseName,
+    Violated,
 }
 
 impl Input {
@@ -46,12 +47,14 @@ impl Input {
         match &self.source {
             Source::Values { values, .. } => values,
             Source::Fixture(value) => std::slice::from_ref(value),
-            Source::CaseName => &[],
+            Source::CaseName | Source::Violated => &[],
         }
     }
 }
 
-const OURS: [&str; 6] = [
+const OURS: [&str; 8] = [
+    "invalid",
+    "violated",
     "values",
     "values_from",
     "variants",
@@ -130,8 +133,9 @@ impl Reader<'_> {
         let taken: Vec<_> = attributes
             .extract_if(.., |a| name_of(a).is_some())
             .collect();
-        let mut values = Vec::new();
+        let (mut values, mut invalid) = (Vec::new(), Vec::new());
         let mut all_variants = false;
+        let has_variants = taken.iter().any(|a| name_of(a) == Some("variants"));
         for attribute in &taken {
             let fail = |message: &str| Err(Error::new_spanned(attribute, message));
             let list = || {
@@ -151,10 +155,14 @@ impl Reader<'_> {
                     values.extend(variants);
                     all_variants = all;
                 }
-                ("fixture" | "case_name", Slot::Argument(_)) if taken.len() > 1 => {
+                ("invalid", _) => {
+                    invalid.extend(super::invalid::values(attribute, slot, has_variants)?);
+                }
+                ("fixture" | "case_name" | "violated", Slot::Argument(_)) if taken.len() > 1 => {
                     return fail("this gives the parameter its value: remove the other attributes");
                 }
                 ("case_name", Slot::Argument(_)) => return Ok(Some(Source::CaseName)),
+                ("violated", Slot::Argument(_)) => return Ok(Some(Source::Violated)),
                 ("fixture", Slot::Argument(_)) => {
                     let expression = match (&attribute.meta, ident) {
                         (Meta::Path(_), Some(ident)) => quote_spanned!(ident.span()=> #ident()),
@@ -173,14 +181,17 @@ impl Reader<'_> {
                 _ => return fail("this parameter takes `#[values(..)]`"),
             }
         }
-        if taken.is_empty() {
+        if taken.iter().all(|a| name_of(a) == Some("invalid")) {
             match slot {
                 Slot::Argument(ty) | Slot::Const(ty) if is_bool(ty) => {
                     values = Value::expressions(quote!(false, true))?;
                 }
-                _ => return Ok(None),
+                _ if taken.is_empty() => return Ok(None),
+                _ => {}
             }
         }
+        let is_whole = self.awaited_lists.is_empty();
+        super::invalid::add(&mut values, invalid, is_whole)?;
         Ok(Some(Source::Values {
             values,
             all_variants,

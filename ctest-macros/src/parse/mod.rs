@@ -3,6 +3,7 @@
 mod attributes;
 mod function;
 mod input;
+mod invalid;
 mod options;
 mod value;
 

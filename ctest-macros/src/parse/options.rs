@@ -10,7 +10,7 @@ use syn::{Error, Expr, Ident, LitBool, LitInt, LitStr, Token, bracketed, parenth
 use crate::errors::Errors;
 
 const OPTIONS: &str = "`t`, `constraints`, `strength`, `include`, `rows`, `known_failure`, \
-    `strategy`, `seed`, `effort`, `serial` and `follow_ups`";
+    `invalid_when`, `invalid_once`, `strategy`, `seed`, `effort`, `serial` and `follow_ups`";
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -20,6 +20,9 @@ pub(crate) struct Options {
     pub(crate) includes: Vec<Include>,
     pub(crate) rows: Option<LitStr>,
     pub(crate) known_failures: Vec<KnownFailure>,
+    /// The name and the condition of each.
+    pub(crate) invalid_when: Vec<(Ident, LitStr)>,
+    pub(crate) invalid_once: Option<Span>,
     pub(crate) strategy: Option<Strategy>,
     pub(crate) seed: Option<u64>,
     pub(crate) effort: Option<Effort>,
@@ -108,11 +111,15 @@ impl Options {
                 let wanted: LitBool = assigned(input, &name, "false")?;
                 self.follow_ups.replace(wanted.value).is_some()
             }
+            "invalid_once" => self.invalid_once.replace(span).is_some(),
             "serial" => std::mem::replace(&mut self.serial, true),
             list => {
                 match list {
                     "constraints" => self.constraints.push(assigned(input, &name, "\"a => b\"")?),
                     "strength" => self.groups.push(group(input, span)?),
+                    "invalid_when" => self
+                        .invalid_when
+                        .extend(super::invalid::conditions(input, span)?),
                     "include" => self.includes.push(include(input, span)?),
                     "known_failure" => self.known_failures.push(known_failure(input, span)?),
                     _ => {

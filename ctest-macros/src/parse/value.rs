@@ -1,4 +1,4 @@
-//! One entry of `#[values]`, `#[variants]` or `#[types]`.
+//! One entry of `#[values]`, `#[invalid]`, `#[variants]` or `#[types]`.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -17,6 +17,8 @@ pub(crate) struct Value {
     /// As the user wrote it.
     pub(crate) text: String,
     pub(crate) kind: Kind,
+    /// It stands in `#[invalid]`.
+    pub(crate) invalid: bool,
 }
 
 pub(crate) enum Kind {
@@ -103,6 +105,7 @@ impl Value {
             text: tokens::print(tokens.clone()),
             tokens,
             kind,
+            invalid: false,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::errors::Errors;
 use crate::parse::Options;
 
 /// Unreachable values to explain. More would bury the first.
-const EXPLAINED: usize = 5;
+pub(super) const EXPLAINED: usize = 5;
 
 /// `spans` holds the span of each constraint's string.
 pub(super) fn design(design: &Design, options: &Options, spans: &[Span]) -> syn::Result<()> {

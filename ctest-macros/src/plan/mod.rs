@@ -2,6 +2,7 @@
 
 mod check;
 mod configuration;
+mod invalid;
 mod labels;
 mod rows_file;
 
@@ -57,11 +58,13 @@ pub(crate) fn plan<'a>(
     let design = Design {
         options: generator_options(&model, options, errors),
         known_failures: known_failures(&model, options, errors),
+        invalid: invalid::read(&model, &inputs, options, errors),
         model,
         absent,
     };
     errors.stop_if_any()?;
     check::design(&design, options, &constraint_spans)?;
+    invalid::check(&design, &inputs, options)?;
 
     let (stored, tracking) = match &options.rows {
         Some(path) => rows_file::read(path, &design.model)?,
@@ -174,17 +177,21 @@ fn constraints(model: &Model, text: &LitStr, errors: &mut Errors) -> Vec<Constra
     })
 }
 
+/// The one condition that the key `key` is given.
+fn condition(model: &Model, text: &LitStr, key: &str, errors: &mut Errors) -> Option<Constraint> {
+    let mut conditions = constraints(model, text, errors);
+    if conditions.len() > 1 || text.value().trim_matches([' ', ';']).is_empty() {
+        let message = format!("`{key}` takes one condition: join its parts with `&&`");
+        errors.add(text.span(), message);
+    }
+    conditions.pop()
+}
+
 fn known_failures(model: &Model, options: &Options, errors: &mut Errors) -> Vec<KnownFailure> {
     let mut known_failures = Vec::new();
     for known in &options.known_failures {
-        let mut conditions = constraints(model, &known.when, errors);
-        if conditions.len() > 1 || known.when.value().trim_matches([' ', ';']).is_empty() {
-            errors.add(
-                known.when.span(),
-                "`when` takes one condition: join its parts with `&&`",
-            );
-        }
-        known_failures.extend(conditions.pop().map(|when| KnownFailure {
+        let when = condition(model, &known.when, "when", errors);
+        known_failures.extend(when.map(|when| KnownFailure {
             when,
             reason: known.reason.clone(),
         }));

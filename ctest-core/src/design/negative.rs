@@ -1,0 +1,162 @@
+//! Negative rows: combinatorial robustness testing (Fögen and Lichter, QuASoQ 2019).
+//!
+//! Code stops at the first invalid input that it checks, which hides the others. So each invalid
+//! value or combination gets rows in which nothing else is invalid. They come from the ordinary
+//! generator, on the model with that one rule flipped and at one strength less.
+
+use super::{Design, Rule};
+use crate::condition::Builder;
+use crate::generate::{self, GenerateError, Options};
+use crate::sat::{Checker, TooHard};
+use crate::{Cell, Constraint, Group, Model, PartialRow, Row, Strength, Tuple, limits};
+
+impl Rule {
+    /// Its invalid combinations: the values of its parameters that `allows` finds in some row of
+    /// its flipped model. Past [`limits::INVALID_COMBINATIONS`], one empty tuple stands for all.
+    pub(crate) fn combinations(
+        &self,
+        model: &Model,
+        allows: &mut dyn FnMut(&[Cell]) -> Result<bool, TooHard>,
+    ) -> Result<Vec<Tuple>, TooHard> {
+        if let Some(cell) = self.value {
+            return Ok(vec![vec![cell]]);
+        }
+        let mut combinations = vec![Tuple::new()];
+        for parameter in self.when.condition.parameters() {
+            for mut tuple in std::mem::take(&mut combinations) {
+                for value in 0..model.size(parameter) {
+                    tuple.push(Cell { parameter, value });
+                    if allows(&tuple)? {
+                        combinations.push(tuple.clone());
+                    }
+                    tuple.pop();
+                }
+                // Each of them goes on to at least one whole combination.
+                if combinations.len() > limits::INVALID_COMBINATIONS {
+                    return Ok(vec![Tuple::new()]);
+                }
+            }
+        }
+        Ok(combinations)
+    }
+}
+
+impl Design {
+    /// The tuples that an invalid combination must meet, as groups of the other parameters. With
+    /// no group, it needs one row.
+    pub(crate) fn companions(&self, strength: &Strength, combination: &[Cell]) -> Vec<Group> {
+        let count = self.model.parameters().len();
+        match (combination, self.invalid.once) {
+            ([], true) => return Strength::from(1).demands(count),
+            ([], false) => return strength.demands(count),
+            (_, true) => return Vec::new(),
+            (_, false) => {}
+        }
+        let (mut groups, mut overall) = (Vec::new(), 0);
+        for (index, mut group) in strength.demands(count).into_iter().enumerate() {
+            let size = group.parameters.len();
+            let is_other = |&p: &usize| combination.iter().all(|cell| cell.parameter != p);
+            group.parameters.retain(is_other);
+            group.t = group.t.saturating_sub(1).min(group.parameters.len());
+            if group.parameters.len() < size && group.t > overall {
+                overall = if index == 0 { group.t } else { overall };
+                groups.push(group);
+            }
+        }
+        groups
+    }
+
+    /// Passing rows for every invalid value and combination. Takes the rows that they can hold
+    /// out of `given`.
+    pub(super) fn negative_rows(
+        &self,
+        given: &mut Vec<&PartialRow>,
+    ) -> Result<Vec<Row>, GenerateError> {
+        let mut rows = Vec::new();
+        for rule in &self.invalid.rules {
+            let flipped = self.invalid.flipped(&self.present(), rule);
+            let mut checker = None;
+            let mut allows = |tuple: &[Cell]| {
+                let checker = checker.get_or_insert_with(|| Checker::new(&flipped));
+                checker.allows(tuple)
+            };
+            for combination in rule.combinations(&self.model, &mut allows)? {
+                let model = self.avoiding_known_failures(holding(&flipped, &combination));
+                let held = take_held(given, &model, &combination)?;
+                match self.rows_with(&combination, &model, held) {
+                    Err(GenerateError::NoValidRow) => {}
+                    more => rows.append(&mut more?),
+                }
+                self.check_size(&rows)?;
+            }
+        }
+        Ok(rows)
+    }
+
+    /// `model` is that of the rows with `combination`.
+    fn rows_with(
+        &self,
+        combination: &[Cell],
+        model: &Model,
+        given: Vec<PartialRow>,
+    ) -> Result<Vec<Row>, GenerateError> {
+        let groups = self.companions(&self.options.strength, combination);
+        let count = model.parameters().len();
+        let others = count - combination.len();
+        let t = match groups.first() {
+            None => return one_for_each(model, &given),
+            Some(all) if all.t == others => count,
+            Some(all) if all.parameters.len() == others => all.t,
+            Some(_) => 1,
+        };
+        let groups = groups.into_iter().filter(|group| group.t > t).collect();
+        let mut options = Options::new(Strength { t, groups });
+        (options.seed, options.effort) = (self.options.seed, self.options.effort);
+        options.max_rows = self.options.max_rows;
+        options.max_tuples = self.options.max_tuples;
+        options.weights.clone_from(&self.options.weights);
+        options.given = given;
+        generate::generate(model, &options)
+    }
+}
+
+/// `model`, cut down to the rows that hold `tuple`.
+pub(crate) fn holding(model: &Model, tuple: &[Cell]) -> Model {
+    let mut builder = Builder::new(model.parameters());
+    let cells: Vec<_> = tuple.iter().map(|&cell| builder.is(cell)).collect();
+    let all = builder.all(cells);
+    model.restricted([Constraint {
+        text: model.spell(tuple.iter().copied()),
+        condition: builder.finish(all),
+    }])
+}
+
+/// Takes the rows that fit `model`, whose rows all hold `combination`, out of `given`.
+fn take_held(
+    given: &mut Vec<&PartialRow>,
+    model: &Model,
+    combination: &[Cell],
+) -> Result<Vec<PartialRow>, TooHard> {
+    let (mut checker, mut held) = (None, Vec::new());
+    for row in std::mem::take(given) {
+        let agrees = |cell: &Cell| row[cell.parameter].is_none_or(|value| value == cell.value);
+        if combination.iter().all(agrees)
+            && (checker.get_or_insert_with(|| Checker::new(model)))
+                .allows(&Cell::of_partial_row(row))?
+        {
+            held.push(row.clone());
+        } else {
+            given.push(row);
+        }
+    }
+    Ok(held)
+}
+
+/// A row for each of `given`, or any one row if there is none.
+fn one_for_each(model: &Model, given: &[PartialRow]) -> Result<Vec<Row>, GenerateError> {
+    let (mut checker, mut rows) = (Checker::new(model), Vec::new());
+    for row in given.iter().chain([&PartialRow::new()]) {
+        super::hold(&mut rows, row, &mut checker)?;
+    }
+    Ok(rows)
+}
