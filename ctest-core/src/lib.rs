@@ -37,6 +37,8 @@ pub mod pict;
 pub mod protocol;
 mod random;
 pub mod sat;
+#[cfg(feature = "statistics")]
+pub mod statistics;
 mod strength;
 pub mod suite_file;
 
