@@ -36,6 +36,7 @@ mod oracle;
 pub mod pict;
 pub mod protocol;
 mod random;
+pub mod range;
 pub mod sat;
 #[cfg(feature = "statistics")]
 pub mod statistics;

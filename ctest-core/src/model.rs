@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use crate::condition::{Condition, Node};
+use crate::range::Domain;
 use crate::{label, limits};
 
 /// The index of one value for each parameter.
@@ -55,6 +56,8 @@ pub struct Parameter {
     pub name: String,
     /// At least one, each with a label of its own.
     pub values: Vec<Value>,
+    /// What the values stand for.
+    pub domain: Domain,
 }
 
 impl Parameter {
@@ -63,6 +66,7 @@ impl Parameter {
         Self {
             name: name.into(),
             values: values.into_iter().map(Into::into).collect(),
+            domain: Domain::Listed,
         }
     }
 

@@ -12,3 +12,6 @@ pub(crate) const TYPE_COMBINATIONS: usize = 256;
 
 /// Different `#[cfg]` predicates on values and parameters. Each doubles the work of planning.
 pub(crate) const CFG_PREDICATES: usize = 5;
+
+/// Calls in a sequence.
+pub(crate) const SEQUENCE: usize = 100;

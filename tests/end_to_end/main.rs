@@ -8,6 +8,7 @@ mod code_coverage;
 mod compile_errors;
 mod csv_model;
 mod documentation;
+mod domains;
 mod gates;
 mod model_files;
 mod outcomes;

@@ -12,30 +12,38 @@ use super::literal::Literal;
 use super::names::{self, Names};
 use super::parse::{Expression, Member, Shape};
 use crate::condition::{Builder, Condition, NodeId};
+use crate::range::Number;
 use crate::{Cell, limits};
 
 /// Results, and when each is had. At most one holds for a row: none after a division by zero.
 type Term = Vec<(Literal, NodeId)>;
 
 pub(super) fn condition(names: &Names, expression: &Expression) -> Result<Condition, Mistake> {
-    let mut lowering = Lowering {
-        names,
-        builder: Builder::new(names.parameters),
-        pairs: 0,
-    };
+    let mut lowering = Lowering::new(names);
     let root = lowering.truth(expression)?;
     Ok(lowering.builder.finish(root))
 }
 
-struct Lowering<'a> {
-    names: &'a Names<'a>,
-    builder: Builder<'a>,
+pub(super) struct Lowering<'a> {
+    pub(super) names: &'a Names<'a>,
+    pub(super) builder: Builder<'a>,
+    /// The numbers that parameters with a range have been compared with.
+    pub(super) named_numbers: Vec<(usize, Number)>,
     /// Pairs of values looked at so far.
     pairs: usize,
 }
 
-impl Lowering<'_> {
-    fn truth(&mut self, expression: &Expression) -> Result<NodeId, Mistake> {
+impl<'a> Lowering<'a> {
+    pub(super) fn new(names: &'a Names<'a>) -> Self {
+        Self {
+            names,
+            builder: Builder::new(names.parameters),
+            named_numbers: Vec::new(),
+            pairs: 0,
+        }
+    }
+
+    pub(super) fn truth(&mut self, expression: &Expression) -> Result<NodeId, Mistake> {
         match &expression.shape {
             Shape::Brackets(inner) => self.truth(inner),
             Shape::Prefix("!", inner) => {
@@ -100,7 +108,7 @@ impl Lowering<'_> {
         Ok(self.builder.all([from, to]))
     }
 
-    fn parameter(&self, expression: &Expression) -> Option<usize> {
+    pub(super) fn parameter(&self, expression: &Expression) -> Option<usize> {
         match (&expression.shape, expression.tokens) {
             (Shape::Brackets(inner), _) => self.parameter(inner),
             (_, [name]) => self.names.parameter(name.text),
@@ -114,6 +122,9 @@ impl Lowering<'_> {
         operator: &str,
         right: &Expression,
     ) -> Result<NodeId, Mistake> {
+        if let Some(truth) = self.range_comparison(left, operator, right)? {
+            return Ok(truth);
+        }
         if matches!(operator, "==" | "!=")
             && let Some(equal) = self.equality(left, right)?
         {
@@ -240,7 +251,7 @@ impl Lowering<'_> {
         Ok(self.builder.any(ways))
     }
 
-    fn term(&mut self, expression: &Expression) -> Result<Term, Mistake> {
+    pub(super) fn term(&mut self, expression: &Expression) -> Result<Term, Mistake> {
         if let Some(literal) = names::literal(expression.tokens) {
             return Ok(vec![(literal, self.builder.constant(true))]);
         }
@@ -274,6 +285,9 @@ impl Lowering<'_> {
     fn parameter_term(&mut self, expression: &Expression) -> Result<Term, Mistake> {
         let text = expression.text();
         let Some(parameter) = self.parameter(expression) else {
+            if let Some(limit) = super::ranges::limit(&text) {
+                return Ok(vec![(limit, self.builder.constant(true))]);
+            }
             return Err(expression.mistake(match expression.tokens {
                 [_] => self.names.no_such_parameter(&text),
                 _ => format!(
@@ -282,6 +296,12 @@ impl Lowering<'_> {
                 ),
             }));
         };
+        if self.names.parameters[parameter].range().is_some() {
+            return Err(expression.mistake(format!(
+                "`{text}` has a range, so it must stand alone on one side of a comparison with no \
+                 range on the other: say anything else with `assume!` in the body"
+            )));
+        }
         let mut term = Vec::new();
         for (value, spelling) in self.names.spellings(parameter).iter().enumerate() {
             let Some(literal) = spelling.literal.clone() else {
@@ -357,7 +377,7 @@ fn too_large(at: &Expression) -> Mistake {
     at.mistake("this constraint has too many results to work out: split it, or use fewer values")
 }
 
-fn satisfies(order: Ordering, operator: &str) -> bool {
+pub(super) fn satisfies(order: Ordering, operator: &str) -> bool {
     match operator {
         "==" => order.is_eq(),
         "!=" => order.is_ne(),

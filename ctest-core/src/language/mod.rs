@@ -17,11 +17,14 @@ mod literal;
 mod lower;
 mod names;
 mod parse;
+mod ranges;
 
 use std::fmt;
 use std::ops::Range;
 
+use crate::range::{Kind, Number};
 use crate::{Constraint, Model};
+use lower::Lowering;
 use names::Names;
 
 /// Reads constraints on the parameters of `model`, separated by `;`, without adding them to it.
@@ -66,11 +69,37 @@ pub fn parameter(model: &Model, name: &str) -> Result<usize, String> {
 /// real labels.
 pub fn value(model: &Model, parameter: usize, text: &str) -> Result<usize, String> {
     let names = Names::new(model.parameters());
+    let own = &model.parameters()[parameter];
+    if let Some(number) = own.range().and_then(|range| number(range.kind, text)) {
+        let found = (0..own.values.len()).find(|&value| own.number(value) == Some(number));
+        return found.ok_or_else(|| names.no_such_value(parameter, text));
+    }
     let found = names.values(parameter, &lex::value_tokens(text).unwrap_or_default());
     found
         .first()
         .copied()
         .ok_or_else(|| names.no_such_value(parameter, text))
+}
+
+/// The number that a constant such as `-1.5`, `u8::MAX` or `1 << 20` is.
+pub fn number(kind: Kind, text: &str) -> Option<Number> {
+    let tokens = lex::tokens(text).ok().filter(|all| !all.is_empty())?;
+    let expression = parse::expression(&tokens).ok()?;
+    let numbers = Lowering::new(&Names::new(&[])).numbers(kind, &expression);
+    Some(numbers.ok()?.first()?.0)
+}
+
+/// The numbers that constraints compare each parameter with a range with. They must be among its
+/// [boundary values](crate::Parameter::ranged) before the constraints are added.
+pub fn named_numbers(model: &Model, source: &str) -> Vec<(usize, Number)> {
+    let tokens = lex::tokens(source).unwrap_or_default();
+    let names = Names::new(model.parameters());
+    let mut lowering = Lowering::new(&names);
+    for expression in parse::statements(&tokens).flat_map(parse::expression) {
+        // `parse` reports the mistakes.
+        let _ = lowering.truth(&expression);
+    }
+    lowering.named_numbers
 }
 
 impl Model {

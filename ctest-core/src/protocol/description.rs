@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::design::{Design, Invalid, KnownFailure, Rule};
 use crate::generate::{Effort, Options};
+use crate::range::{Domain, Kind, Range};
 use crate::{Cell, Group, Model, Parameter, PartialRow, Row, Value, label, language};
 
 /// One annotated function, as it was compiled.
@@ -39,6 +40,15 @@ impl fmt::Display for Description {
                 write!(f, "\t{}\t{}", field(&value.label), field(&value.source))?;
             }
             writeln!(f)?;
+        }
+        for (index, parameter) in model.parameters().iter().enumerate() {
+            match parameter.domain {
+                Domain::Listed => {}
+                Domain::Call(place) => write_numbers(f, "call", [index, place])?,
+                Domain::Range(Range { kind, low, high }) => {
+                    writeln!(f, "range\t{index}\t{}\t{low}\t{high}", kind as usize)?;
+                }
+            }
         }
         for cell in &self.design.absent {
             write_numbers(f, "absent", [cell.parameter, cell.value])?;
@@ -162,7 +172,21 @@ fn read(text: &str) -> Option<Description> {
         };
         Some(Parameter::new(name, values.as_chunks().0.iter().map(value)))
     };
-    let mut model = Model::new(all("parameter").map(parameter).collect::<Option<_>>()?).ok()?;
+    let mut parameters: Vec<_> = all("parameter").map(parameter).collect::<Option<_>>()?;
+    for line in numbers("call")? {
+        parameters.get_mut(*line.first()?)?.domain = Domain::Call(*line.get(1)?);
+    }
+    for line in all("range") {
+        let [index, kind, low, high] = line else {
+            return None;
+        };
+        parameters.get_mut(index.parse::<usize>().ok()?)?.domain = Domain::Range(Range {
+            kind: *Kind::ALL.get(kind.parse::<usize>().ok()?)?,
+            low: low.parse().ok()?,
+            high: high.parse().ok()?,
+        });
+    }
+    let mut model = Model::new(parameters).ok()?;
     let constraints: Vec<String> = all("constraint").map(<[String]>::concat).collect();
     model.constrain(&constraints.join(";")).ok()?;
     let known_failure = |line: &[String]| {

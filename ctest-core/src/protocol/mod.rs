@@ -34,7 +34,8 @@ pub const VIOLATED_MARK: char = '!';
 /// A row as a test reads and records it: its cells, the rule that it breaks if it is negative,
 /// then the name of its case.
 pub fn row_line(design: &Design, row: &[usize], name: &str) -> String {
-    let mut line: String = row.iter().map(|cell| format!("{cell} ")).collect();
+    let cells = design.model.parameters().iter().zip(row);
+    let mut line: String = cells.map(|(p, &v)| format!("{} ", p.cell(v))).collect();
     if let Some(rule) = design.invalid.broken_by(row) {
         line += &format!("{VIOLATED_MARK}{} ", rule.name);
     }

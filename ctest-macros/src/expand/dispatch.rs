@@ -12,7 +12,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, GenericParam};
 
 use super::{Names, body, types};
-use crate::parse::{Function, Kind, Slot, Source, Value};
+use crate::parse::{Domain, Function, Kind, Slot, Source, Value};
 use crate::plan::{Plan, Planned};
 use crate::{limits, tokens};
 
@@ -103,6 +103,10 @@ impl<'a> Writer<'a> {
         for (place, planned) in self.plan.inputs.iter().enumerate().skip(first) {
             let variable = self.variables[place].clone();
             let ty = self.annotation(planned);
+            if let Some(value) = self.of_domain(planned, ty.as_ref()) {
+                statements.extend(quote!(let #variable = #value;));
+                continue;
+            }
             let borrows = |ty| {
                 planned
                     .values
@@ -144,6 +148,45 @@ impl<'a> Writer<'a> {
         }
         let call = self.call()?;
         Ok(quote!(#statements #call))
+    }
+
+    /// The number or the calls that the cells of a range or a sequence give.
+    fn of_domain(&mut self, planned: &Planned, ty: Option<&TokenStream>) -> Option<TokenStream> {
+        let (cells, first) = (&self.names.cells, planned.parameter?);
+        Some(match &planned.input.domain {
+            Domain::Listed => return None,
+            Domain::Range {
+                range, primitive, ..
+            } => {
+                let name = Ident::new(primitive, Span::call_site());
+                let ty = quote!(::core::primitive::#name);
+                if range.kind.is_float() {
+                    return Some(quote!(#ty::from_bits(#cells[#first] as _)));
+                }
+                // The macro can't know how wide a pointer of the target is.
+                let ends = [range.low, range.high].into_iter();
+                let ends = ends.filter(|_| primitive.ends_with("size"));
+                quote!({
+                    #(const { ::core::assert!(#ends as #ty as i128 == #ends, "the range is too wide for this target") };)*
+                    #cells[#first] as #ty
+                })
+            }
+            Domain::Sequence { len, call } => {
+                let call = ty.map(|_| types::without_lifetimes(call));
+                let calls = planned.values.iter().map(|v| self.value(v, call.as_ref()));
+                let (calls, indexes) = (calls.collect::<Vec<_>>(), 1_u128..);
+                let arms = indexes.zip(calls).map(|(i, call)| quote!(#i => #call,));
+                let [list, cell] = ["__calls", "__cell"].map(|n| Ident::new(n, Span::mixed_site()));
+                let ty = ty.cloned().unwrap_or_else(|| quote!(::std::vec::Vec<_>));
+                quote!({
+                    let mut #list = <#ty>::new();
+                    for #cell in &#cells[#first..][..#len] {
+                        #list.push(match *#cell { #(#arms)* _ => break });
+                    }
+                    #list
+                })
+            }
+        })
     }
 
     /// The type of an argument, unless it is inferred from the value.

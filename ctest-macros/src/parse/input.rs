@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, GenericParam, Ident, Meta, Pat, PatType};
 
-use super::{SharedList, Value};
+use super::{Domain, SharedList, Value};
 use crate::tokens;
 
 pub(crate) struct Input {
@@ -19,6 +19,7 @@ pub(crate) struct Input {
     pub(crate) conditions: Vec<TokenStream>,
     pub(crate) slot: Slot,
     pub(crate) source: Source,
+    pub(crate) domain: Domain,
 }
 
 pub(crate) enum Slot {
@@ -77,7 +78,7 @@ impl Reader<'_> {
             GenericParam::Const(c) => (&mut c.attrs, &c.ident, Slot::Const(c.ty.to_token_stream())),
             GenericParam::Lifetime(_) => return Ok(None),
         };
-        let source = self.source(attributes, &slot, Some(ident))?;
+        let source = self.source(attributes, &slot, Some(ident), &Domain::Listed)?;
         Ok(source.map(|source| Input {
             name: ident.unraw().to_string(),
             ident: Some(ident.clone()),
@@ -85,6 +86,7 @@ impl Reader<'_> {
             conditions: super::value::conditions(attributes),
             slot,
             source,
+            domain: Domain::Listed,
         }))
     }
 
@@ -101,7 +103,14 @@ impl Reader<'_> {
             .as_ref()
             .map_or_else(|| argument.pat.span(), Ident::span);
         let slot = Slot::Argument(argument.ty.to_token_stream());
-        let source = self.source(&mut argument.attrs, &slot, ident.as_ref())?;
+        let (domain, calls) = Domain::take(&mut argument.attrs, &argument.ty.to_token_stream())
+            .inspect_err(|_| {
+                argument
+                    .attrs
+                    .retain(|a| !OURS.iter().any(|n| a.path().is_ident(n)))
+            })?;
+        let source = self.source(&mut argument.attrs, &slot, ident.as_ref(), &domain)?;
+        let source = domain.source(source, calls, span)?;
         let source = source.ok_or_else(|| {
             let message = format!(
                 "`{name}` needs `#[values(..)]`, `#[variants(..)]` or `#[fixture(..)]`; \
@@ -116,6 +125,7 @@ impl Reader<'_> {
             conditions: super::value::conditions(&argument.attrs),
             slot,
             source,
+            domain,
         })
     }
 
@@ -125,6 +135,7 @@ impl Reader<'_> {
         attributes: &mut Vec<Attribute>,
         slot: &Slot,
         ident: Option<&Ident>,
+        domain: &Domain,
     ) -> syn::Result<Option<Source>> {
         let name_of = |attribute: &Attribute| {
             let names = OURS.iter().chain(&RSTEST);
@@ -190,7 +201,7 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let is_whole = self.awaited_lists.is_empty();
+        let is_whole = self.awaited_lists.is_empty() && matches!(domain, Domain::Listed);
         super::invalid::add(&mut values, invalid, is_whole)?;
         Ok(Some(Source::Values {
             values,

@@ -1,6 +1,7 @@
 //! Reads the attribute and the function under it.
 
 mod attributes;
+mod domain;
 mod function;
 mod input;
 mod invalid;
@@ -8,6 +9,7 @@ mod options;
 mod value;
 
 pub(crate) use attributes::Attributes;
+pub(crate) use domain::{Domain, number};
 pub(crate) use function::Function;
 pub(crate) use input::{Input, Slot, Source};
 pub(crate) use options::{Options, SharedList};

@@ -1,6 +1,7 @@
 //! Refuses constraints that rule out something which the test asks for.
 
 use ctest_core::design::Design;
+use ctest_core::range::Domain;
 use ctest_core::sat::{self, TooHard};
 use ctest_core::{Cell, Model};
 use proc_macro2::Span;
@@ -48,6 +49,8 @@ fn find(
     for &cell in unreachable
         .iter()
         .filter(|cell| !design.absent.contains(cell))
+        // Nobody asked for that boundary value, or for that call at that very place.
+        .filter(|cell| model.parameters()[cell.parameter].domain == Domain::Listed)
         .take(EXPLAINED)
     {
         let conflict = sat::smallest_conflict(model, &[cell])?.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The rules that make rows invalid, and the refusal of those that can't be tested alone.
 
 use ctest_core::design::{Design, Invalid, Rule};
+use ctest_core::range::Domain;
 use ctest_core::sat::{self, Checker, TooHard};
 use ctest_core::{Cell, Model};
 use proc_macro2::Span;
@@ -94,6 +95,10 @@ fn find(
     let allowed = invalid.at_most_one(model);
     let mut unreachable = sat::unreachable_values(&allowed)?;
     unreachable.retain(|cell| !design.absent.contains(cell));
+    unreachable.retain(|&cell| {
+        model.parameters()[cell.parameter].domain == Domain::Listed
+            || invalid.rules.iter().any(|rule| rule.value == Some(cell))
+    });
     for &cell in unreachable.iter().take(EXPLAINED) {
         let rule = invalid.rules.iter().find(|rule| rule.value == Some(cell));
         let conflict = invalid.conflict(model, rule, &[cell])?.unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod check;
 mod configuration;
+mod domains;
 mod invalid;
 mod labels;
 mod rows_file;
@@ -18,7 +19,7 @@ use syn::spanned::Spanned;
 use syn::{Error, LitStr};
 
 use crate::errors::Errors;
-use crate::parse::{Function, Input, Options, Source, Value};
+use crate::parse::{Domain, Function, Input, Options, Source, Value};
 use crate::{limits, tokens};
 pub(crate) use configuration::Configuration;
 
@@ -44,10 +45,16 @@ pub(crate) fn plan<'a>(
     configuration: &Configuration,
 ) -> syn::Result<Plan<'a>> {
     let name = &function.signature.ident;
-    let (inputs, mut model, absent) = model(function, configuration)?;
+    let mut unconstrained = model(function, configuration, &[])?;
+    let named = domains::named_numbers(&unconstrained.1, options);
+    if !named.is_empty() {
+        unconstrained = model(function, configuration, &named)?;
+    }
+    let (inputs, mut model, absent) = unconstrained;
     let errors = &mut Errors::default();
     let mut constraint_spans = Vec::new();
-    for text in &options.constraints {
+    let trailing = domains::sequence_constraints(&inputs);
+    for text in options.constraints.iter().chain(&trailing) {
         for constraint in constraints(&model, text, errors) {
             model
                 .add_constraint(constraint)
@@ -99,6 +106,7 @@ pub(crate) fn plan<'a>(
 fn model<'a>(
     function: &'a Function,
     configuration: &Configuration,
+    named: &[(usize, ctest_core::range::Number)],
 ) -> syn::Result<(Vec<Planned<'a>>, Model, Vec<Cell>)> {
     let (mut inputs, mut parameters, mut absent) = (Vec::new(), Vec::new(), Vec::new());
     for input in function
@@ -123,16 +131,20 @@ fn model<'a>(
             source: value.text.clone(),
         };
         let mut parameter = Parameter::new(&input.name, present.into_iter().map(convert));
+        let present = parameter.values.len();
         for value in missing.into_iter().map(convert) {
-            if !parameter.values.is_empty() && parameter.value_labelled(&value.label).is_none() {
-                absent.push(Cell {
-                    parameter: parameters.len(),
-                    value: parameter.values.len(),
-                });
+            let has_values = present > 0 || matches!(input.domain, Domain::Range { .. });
+            if has_values && parameter.value_labelled(&value.label).is_none() {
                 parameter.values.push(value);
             }
         }
-        parameters.push(parameter);
+        let no_call = usize::from(matches!(input.domain, Domain::Sequence { .. }));
+        let missing = present + no_call..parameter.values.len() + no_call;
+        for made in domains::parameters(input, parameter, named, parameters.len())? {
+            let parameter = parameters.len();
+            absent.extend(missing.clone().map(|value| Cell { parameter, value }));
+            parameters.push(made);
+        }
     }
     match Model::new(parameters) {
         Ok(model) => Ok((inputs, model, absent)),
@@ -157,10 +169,13 @@ fn place(error: &ModelError, inputs: &[Planned], function: Span) -> Error {
         .iter()
         .find(|planned| planned.parameter == Some(*index));
     match (planned, fault) {
-        (Some(planned), ParameterFault::DuplicateLabel { value, .. }) => Error::new_spanned(
-            &planned.values[*value].tokens,
-            advised("remove one, or name it as in `other = ..`"),
-        ),
+        (Some(planned), ParameterFault::DuplicateLabel { value, .. }) => {
+            let message = advised("remove one, or name it as in `other = ..`");
+            match planned.input.domain {
+                Domain::Listed => Error::new_spanned(&planned.values[*value].tokens, message),
+                _ => Error::new(planned.input.span, message),
+            }
+        }
         _ => Error::new(
             planned.map_or(function, |planned| planned.input.span),
             error,
