@@ -83,7 +83,9 @@ impl fmt::Display for GenerateError {
             }
             Self::TooManyRows { rows, limit } => write!(
                 f,
-                "the suite takes {rows} rows or more, past the limit of {limit}: {ADVICE}"
+                "the suite takes {} rows or more, past the limit of {limit}: {ADVICE}",
+                // A count that has saturated would look exact.
+                rows.min(&1_000_000_000_000)
             ),
             Self::TooManyTuples { tuples, limit } => write!(
                 f,
