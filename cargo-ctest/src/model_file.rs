@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use ctest_core::generate::Options;
+use ctest_core::design::Design;
 use ctest_core::pict::{self, Diagnostic, ModelFile, Order, Syntax};
 use ctest_core::suite_file::{self, FileRow};
 use ctest_core::{Cell, label};
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// How many parameters to combine at a time, or `max` for every valid row [default: 2]
     #[arg(short = 't', long, value_name = "N|max", value_parser = order)]
     strength: Option<Order>,
+    /// Ask for each negative value once, and not with every (t-1)-tuple of the other parameters
+    #[arg(long)]
+    invalid_once: bool,
     /// Stands between values: one character, `space` or `tab`
     #[arg(long, value_name = "C", value_parser = character, help_heading = SYNTAX)]
     #[arg(default_value_t = Syntax::default().value_separator)]
@@ -58,8 +61,8 @@ fn character(text: &str) -> Result<char, &'static str> {
 pub struct Loaded<'a> {
     pub path: &'a Path,
     pub file: ModelFile,
-    /// The strength and weights that the file and the flags ask for.
-    pub options: Options,
+    /// The strength, weights and negative rows that the file and the flags ask for.
+    pub design: Design,
     pub t: usize,
 }
 
@@ -78,9 +81,11 @@ impl Arguments {
             terminal::warning(placed(warning.clone()));
         }
         let order = self.strength.unwrap_or_default();
+        let mut design = file.design(file.options(order).map_err(placed)?);
+        design.invalid.once = self.invalid_once;
         Ok(Loaded {
             path,
-            options: file.options(order).map_err(placed)?,
+            design,
             t: order.t(file.model.parameters().len()),
             file,
         })
@@ -118,14 +123,14 @@ impl Loaded<'_> {
         Ok(suite.rows)
     }
 
-    /// Why no valid row holds these cells.
+    /// Why no valid or negative row holds these cells.
     pub fn objections(&self, row: &[Option<usize>]) -> Result<Vec<String>> {
         let (file, model) = (&self.file, &self.file.model);
         let mut negative = Cell::of_partial_row(row);
         negative.retain(|cell| file.negative.binary_search(cell).is_ok());
-        if !negative.is_empty() {
+        if negative.len() > 1 {
             return Ok(vec![format!(
-                "holds a negative value: {}",
+                "holds more than one negative value: {}",
                 model.spell(negative)
             )]);
         }

@@ -112,11 +112,12 @@ impl Design {
         generate: impl FnOnce(&Model, &Options) -> Result<Vec<Row>, GenerateError>,
     ) -> Result<Vec<Row>, GenerateError> {
         let passing = self.passing();
-        let mut can_pass = Checker::new(&passing);
+        let mut can_pass = None;
         let mut options = self.options.clone();
         options.given.clear();
         let mut others = Vec::new();
         for given in stored.iter().chain(&self.options.given) {
+            let can_pass = can_pass.get_or_insert_with(|| Checker::new(&passing));
             if can_pass.allows(&Cell::of_partial_row(given))? {
                 options.given.push(given.clone());
             } else {

@@ -189,6 +189,16 @@ impl Model {
         self
     }
 
+    /// This model with only the constraints whose index `keep` accepts.
+    #[cfg(feature = "pict")]
+    pub(crate) fn keeping(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let kept = (0..self.constraints.len()).filter(|&index| keep(index));
+        Self {
+            parameters: self.parameters.clone(),
+            constraints: kept.map(|index| self.constraints[index].clone()).collect(),
+        }
+    }
+
     /// Whether `row` holds one value of each parameter and obeys every constraint.
     pub fn allows(&self, row: &[usize]) -> bool {
         row.len() == self.parameters.len()

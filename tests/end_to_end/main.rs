@@ -11,6 +11,7 @@ mod documentation;
 mod domains;
 mod gates;
 mod model_files;
+mod negative;
 mod outcomes;
 mod pict_suite;
 mod processes;

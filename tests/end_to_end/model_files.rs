@@ -102,12 +102,12 @@ fn flags_set_the_separators_and_the_case_rule() {
     let fixture = with_model("syntax", "a\tx,1/y\t!z\nA\t\n");
     let flags = "--value-separator tab --alias-separator / --negative-prefix ! --case-sensitive";
     let run = complete_suite(&fixture, flags, "");
-    assert_eq!(run.stdout, "a\tA\nx,1\t\"\"\n");
-    run.says("model.pict:1: the suite holds valid rows only, and leaves out 1 negative value");
+    assert_eq!(run.stdout, "a\tA\nx,1\t\"\"\n!z\t\"\"\n");
+    run.says("1 of them negative");
     fixture.write("suite.tsv", "a\tA\n!z\t\n");
     let measured = fixture.ctest(&format!("measure model.pict suite.tsv {flags}"));
     measured
-        .says("suite.tsv:2: holds a negative value: a = !z")
+        .says("from 1 negative row")
         .says("(0 of 1 valid tuple)");
 }
 

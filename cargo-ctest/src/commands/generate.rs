@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ctest_core::design::Design;
 use ctest_core::generate::{self, GenerateError, Options, Search, Strategy};
 use ctest_core::measure::Meter;
 use ctest_core::{Cell, Model, PartialRow, Row, suite_file};
@@ -59,18 +60,11 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let loaded = arguments.model.load()?;
     let (file, name) = (&loaded.file, loaded.path.display());
-    let mut options = loaded.options.clone();
+    let mut options = loaded.design.options.clone();
     options.strategy = arguments.strategy;
     options.seed = arguments.seed;
     if let Some(path) = &arguments.rows {
         options.given = given_rows(path, &loaded)?;
-    }
-    if let Some(first) = file.negative.first() {
-        let line = file.parameter_places[first.parameter].line;
-        let values = counted(file.negative.len(), "negative value");
-        terminal::warning(format_args!(
-            "{name}:{line}: the suite holds valid rows only, and leaves out {values}"
-        ));
     }
     let effort = match (arguments.effort, arguments.time) {
         (None, Some(_)) => Effort::Best,
@@ -82,14 +76,22 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if effort == Effort::Fast {
         options.effort = generate::Effort::Fast;
     }
-    let rows = match effort {
-        Effort::Best => search(&file.model, &options, arguments),
-        Effort::Fast | Effort::Default => generate::generate(&file.model, &options),
+    let design = Design {
+        options,
+        ..loaded.design.clone()
     };
+    let rows = design.rows(&[], |model, options| match effort {
+        Effort::Best => search(model, options, arguments),
+        Effort::Fast | Effort::Default => generate::generate(model, options),
+    });
     let rows = rows.with_context(|| name.to_string())?;
     terminal::print(&suite_file::write(&rows, &file.model, &file.aliases))?;
     if !arguments.quiet {
-        let summary = format!("{} at t = {}", counted(rows.len(), "row"), loaded.t);
+        let mut summary = format!("{} at t = {}", counted(rows.len(), "row"), loaded.t);
+        let negative = rows.iter().filter_map(|row| design.invalid.broken_by(row));
+        if let negative @ 1.. = negative.count() {
+            summary += &format!(", {negative} of them negative");
+        }
         terminal::status(GOOD, "Generated", summary);
     }
     Ok(Exit::Success)
@@ -114,7 +116,7 @@ fn search(model: &Model, options: &Options, flags: &Arguments) -> Result<Vec<Row
 
 /// What the model still allows of the rows in a file, which may be older than it.
 fn given_rows(path: &Path, loaded: &Loaded) -> Result<Vec<PartialRow>> {
-    let model = &loaded.file.model;
+    let model = &loaded.design.runnable();
     let mut meter = Meter::new(model);
     let mut given = Vec::new();
     for row in loaded.read_suite(path)? {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ctest_core::{Cell, label};
+use ctest_core::{Cell, Row, label};
 
 use crate::cargo::{Build, Selection};
 use crate::execute::{self, Filter, Test};
@@ -33,7 +33,12 @@ fn describe(test: &Test, filter: &Filter) -> Result<String> {
     let (name, place, cases) = (&test.name, &test.place, counted(test.cases.len(), "case"));
     let t = design.options.strength.t.min(model.parameters().len());
     let mut text = format!("{BOLD}{name}{BOLD:#} ({place}): {cases} at t = {t}");
+    let is_negative = |row: &&Row| design.invalid.broken_by(row).is_some();
+    if let negative @ 1.. = description.rows.iter().filter(is_negative).count() {
+        write!(text, ", {negative} of them negative")?;
+    }
     for (flag, set) in [
+        ("each invalid input once", design.invalid.once),
         ("ignored", description.ignored),
         ("serial", description.serial),
     ] {
@@ -59,6 +64,12 @@ fn describe(test: &Test, filter: &Filter) -> Result<String> {
     let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     for constraint in model.constraints() {
         writeln!(text, "  constraint: {}", one_line(&constraint.text))?;
+    }
+    for rule in &design.invalid.rules {
+        match (rule.value, one_line(&rule.when.text)) {
+            (Some(_), value) => writeln!(text, "  invalid: {value}")?,
+            (None, when) => writeln!(text, "  invalid when {}: {when}", rule.name)?,
+        }
     }
     for group in &design.options.strength.groups {
         let names: Vec<&str> = group.parameters.iter().map(|&p| names[p]).collect();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ctest_core::measure::{Coverage, Meter};
+use ctest_core::measure::{Coverage, Meter, single_error};
 use ctest_core::suite_file::FileRow;
 use ctest_core::{Cell, PartialRow};
 use serde::Serialize;
@@ -30,7 +30,8 @@ pub struct Arguments {
     /// Also write the result to this file, as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Fail unless the valid rows cover this share of the valid tuples
+    /// Fail unless the valid rows cover this share of the valid tuples, and the negative rows
+    /// that of the negative ones
     #[arg(long, value_name = "PCT")]
     fail_under_tway: Option<Threshold>,
 }
@@ -39,8 +40,10 @@ struct Measurement<'a> {
     loaded: &'a Loaded<'a>,
     suite: &'a Path,
     valid_rows: Vec<FileRow>,
+    negative_rows: Vec<FileRow>,
     invalid_rows: Vec<InvalidRow>,
     coverage: Coverage,
+    single_error: Coverage,
     gate: Option<GateResult>,
 }
 
@@ -72,35 +75,46 @@ impl<'a> Measurement<'a> {
             Some(_) => MISSING_IN_JSON,
             None => MISSING_SHOWN,
         };
-        let coverage = (Meter::new(model).listing(listed))
-            .measure_partial(&loaded.options.strength, &cells)
-            .with_context(|| loaded.path.display().to_string())?;
+        let (design, name) = (&loaded.design, || loaded.path.display().to_string());
+        let strength = &design.options.strength;
+        let mut meter = Meter::new(model).listing(listed);
+        let coverage = meter.measure_partial(strength, &cells).with_context(name)?;
+        let single_error = single_error(design, strength, &cells, listed).with_context(name)?;
 
-        let (mut valid_rows, mut invalid_rows) = (Vec::new(), Vec::new());
+        let (mut valid_rows, mut negative_rows, mut invalid_rows) = (vec![], vec![], vec![]);
         for FileRow { line, unread, .. } in unreadable {
             let reasons = unread.iter().map(|cell| cell.describe(model)).collect();
             invalid_rows.push(InvalidRow { line, reasons });
         }
         for (index, row) in readable.into_iter().enumerate() {
-            if coverage.invalid_rows.binary_search(&index).is_ok() {
+            if coverage.invalid_rows.binary_search(&index).is_err() {
+                valid_rows.push(row);
+            } else if single_error.invalid_rows.binary_search(&index).is_err() {
+                negative_rows.push(row);
+            } else {
                 let (line, reasons) = (row.line, loaded.objections(&row.cells)?);
                 invalid_rows.push(InvalidRow { line, reasons });
-            } else {
-                valid_rows.push(row);
             }
         }
         invalid_rows.sort_by_key(|row| row.line);
 
         let gate = arguments.fail_under_tway.map(|threshold| {
-            let shortfall = share(&coverage).shortfall("the suite", threshold);
-            GateResult::new("t-way".to_owned(), threshold, Vec::from_iter(shortfall))
+            let negative = Negative::planned(model, &single_error);
+            let shortfalls = [
+                share(&coverage).shortfall("the suite", threshold),
+                negative.shortfall(negative.planned, "the suite", threshold),
+            ];
+            let shortfalls = shortfalls.into_iter().flatten().collect();
+            GateResult::new("t-way".to_owned(), threshold, shortfalls)
         });
         Ok(Self {
             loaded,
             suite: &arguments.suite,
             valid_rows,
+            negative_rows,
             invalid_rows,
             coverage,
+            single_error,
             gate,
         })
     }
@@ -129,14 +143,56 @@ impl<'a> Measurement<'a> {
                 "tuples": tuples,
                 "missing": Vec::from_iter(missing),
                 "invalid_rows": self.invalid_rows,
-                "negative": Negative::default(),
-                "cases": Vec::from_iter(self.valid_rows.iter().map(case)),
+                "negative": Negative::planned(model, &self.single_error),
+                "cases": Vec::from_iter(self.valid_rows.iter().chain(&self.negative_rows).map(case)),
                 "faults": [],
                 "extra_runs": 0,
             }],
             "code": null,
             "gates": self.gate.as_slice(),
         })
+    }
+
+    fn write_missing(
+        &self,
+        f: &mut fmt::Formatter,
+        coverage: &Coverage,
+        noun: &str,
+    ) -> fmt::Result {
+        let missing = coverage.valid - coverage.covered;
+        if missing == 0 {
+            return Ok(());
+        }
+        writeln!(f, "{BOLD}{}{BOLD:#}:", counted(missing, noun))?;
+        for tuple in coverage.missing.iter().take(MISSING_SHOWN) {
+            let tuple = self.loaded.file.model.spell(tuple.iter().copied());
+            writeln!(f, "    {tuple}")?;
+        }
+        if let more @ 1.. = missing.saturating_sub(MISSING_SHOWN as u64) {
+            writeln!(f, "    ... and {more} more (see --json)")?;
+        }
+        writeln!(f)
+    }
+}
+
+/// `kind` says what the tuples and the rows are.
+fn write_figure(
+    f: &mut fmt::Formatter,
+    name: &str,
+    kind: &str,
+    coverage: &Coverage,
+    rows: &[FileRow],
+) -> fmt::Result {
+    let (share, covered) = (share(coverage), coverage.covered);
+    let tuples = counted(coverage.valid, &format!("{kind} tuple"));
+    write!(
+        f,
+        "{name} coverage: {BOLD}{share}{BOLD:#} ({covered} of {tuples})"
+    )?;
+    write!(f, " from {}", counted(rows.len(), &format!("{kind} row")))?;
+    match rows.iter().filter(|row| row.cells.contains(&None)).count() {
+        0 => writeln!(f),
+        partial => writeln!(f, ", {partial} of them partial"),
     }
 }
 
@@ -150,19 +206,8 @@ fn share(coverage: &Coverage) -> Share {
 /// The lists come first, so that the figures stay on the screen.
 impl fmt::Display for Measurement<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { valid, covered, .. } = self.coverage;
-        if covered < valid {
-            let heading = counted(valid - covered, "missing tuple");
-            writeln!(f, "{BOLD}{heading}{BOLD:#}:")?;
-            for tuple in self.coverage.missing.iter().take(MISSING_SHOWN) {
-                let tuple = self.loaded.file.model.spell(tuple.iter().copied());
-                writeln!(f, "    {tuple}")?;
-            }
-            if let more @ 1.. = (valid - covered).saturating_sub(MISSING_SHOWN as u64) {
-                writeln!(f, "    ... and {more} more (see --json)")?;
-            }
-            writeln!(f)?;
-        }
+        self.write_missing(f, &self.coverage, "missing tuple")?;
+        self.write_missing(f, &self.single_error, "missing negative tuple")?;
         if !self.invalid_rows.is_empty() {
             let heading = counted(self.invalid_rows.len(), "invalid row");
             writeln!(f, "{BOLD}{heading}{BOLD:#}, earning nothing:")?;
@@ -173,18 +218,24 @@ impl fmt::Display for Measurement<'_> {
             }
             writeln!(f)?;
         }
-        let (t, share) = (self.loaded.t, share(&self.coverage));
-        let (tuples, rows) = (counted(valid, "valid tuple"), &self.valid_rows);
-        write!(
+        let t = self.loaded.t;
+        write_figure(
             f,
-            "{t}-way coverage: {BOLD}{share}{BOLD:#} ({covered} of {tuples})"
+            &format!("{t}-way"),
+            "valid",
+            &self.coverage,
+            &self.valid_rows,
         )?;
-        write!(f, " from {}", counted(rows.len(), "valid row"))?;
-        match rows.iter().filter(|row| row.cells.contains(&None)).count() {
-            0 => writeln!(f)?,
-            partial => writeln!(f, ", {partial} of them partial")?,
+        if self.single_error.valid > 0 {
+            write_figure(
+                f,
+                "single-error",
+                "negative",
+                &self.single_error,
+                &self.negative_rows,
+            )?;
         }
-        if self.loaded.options.strength != t.into() {
+        if self.loaded.design.options.strength != t.into() {
             writeln!(
                 f,
                 "some parameters count at the strength that the model gives them"

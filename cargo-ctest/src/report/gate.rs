@@ -139,10 +139,13 @@ impl TwayGate {
             .filter(|t| t.status == Status::Selected)
             .collect();
         let shortfall = |test: &&TestReport| {
-            let share = self.share(test);
-            share.shortfall(&report.title(test), self.threshold)
+            let (title, negative) = (report.title(test), &test.negative);
+            [
+                self.share(test).shortfall(&title, self.threshold),
+                negative.shortfall(negative.passed, &title, self.threshold),
+            ]
         };
-        let mut shortfalls: Vec<String> = tests.iter().filter_map(shortfall).collect();
+        let mut shortfalls: Vec<String> = tests.iter().flat_map(shortfall).flatten().collect();
         if tests.is_empty() {
             shortfalls.push("there is no test to measure".to_owned());
         }

@@ -3,6 +3,7 @@
 
 mod code;
 mod gate;
+mod negative;
 mod text;
 mod tuples;
 
@@ -15,6 +16,7 @@ use crate::execute::{Failure, FailureKind, Filter, Outcome, Test, Verdict};
 use crate::exit::Exit;
 pub use code::Code;
 pub use gate::{GateResult, Gates};
+pub use negative::Negative;
 pub use tuples::{AtStrength, Tuples};
 
 pub const FORMAT: u32 = 1;
@@ -70,18 +72,14 @@ pub enum Status {
     FilteredOut,
 }
 
-/// The combinations with an invalid value that a test must hold.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Negative {
-    pub required: u64,
-    pub passed: u64,
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Case {
     /// As libtest knows it.
     pub name: String,
     pub values: Values,
+    /// The parameter or `invalid_when` name that makes it negative, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub violated: Option<String>,
     pub outcome: Outcome,
     /// Absent if it was not started.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -166,6 +164,7 @@ impl TestReport {
             cases.push(Case {
                 name: name.clone(),
                 values: values(model, Cell::of_row(row)),
+                violated: design.invalid.broken_by(row).map(|rule| rule.name.clone()),
                 outcome,
                 seconds: verdict.as_ref().map(|verdict| verdict.time.as_secs_f64()),
                 failure: verdict.and_then(|verdict| verdict.failure),
@@ -204,7 +203,7 @@ impl TestReport {
                 .map(|tuple| values(model, tuple))
                 .collect(),
             other_strengths: measured.other_strengths,
-            negative: Negative::default(),
+            negative: measured.negative,
             faults: faults(&cases),
             cases,
             extra_runs: 0,

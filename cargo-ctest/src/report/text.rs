@@ -7,6 +7,7 @@ use ctest_core::label;
 use super::{Case, GateResult, Report, Status, TestReport, Values};
 use crate::execute::{FailureKind, Outcome};
 use crate::exit::Exit;
+use crate::percent::Share;
 use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
 
 /// For each test. The JSON report has more.
@@ -77,7 +78,9 @@ impl Report {
             "passed",
             "passed at t+1",
         ];
-        let mut table = Table::new(headings);
+        let any_negative = self.tests.iter().any(|test| test.negative.required > 0);
+        let negative = any_negative.then_some("negative passed");
+        let mut table = Table::new(headings.into_iter().chain(negative));
         for test in &self.tests {
             let tuples = &test.tuples;
             let counts = [
@@ -93,13 +96,9 @@ impl Report {
                 Status::FilteredOut => cells.push((PLAIN, "filtered".to_owned())),
                 Status::Selected => {
                     let passed = tuples.share(tuples.passed);
-                    let style = if passed.part == passed.whole {
-                        GOOD
-                    } else {
-                        BAD
-                    };
+                    let style = |share: Share| if share.part == share.whole { GOOD } else { BAD };
                     cells.push((PLAIN, tuples.share(tuples.executed).to_string()));
-                    cells.push((style, passed.to_string()));
+                    cells.push((style(passed), passed.to_string()));
                     let next = test
                         .other_strengths
                         .iter()
@@ -112,6 +111,11 @@ impl Report {
                             None => "-".to_owned(),
                         },
                     ));
+                    if let share @ Share { whole: 1.., .. } =
+                        test.negative.share(test.negative.passed)
+                    {
+                        cells.push((style(share), format!("{share} of {}", share.whole)));
+                    }
                 }
             }
             table.row(cells);
@@ -121,31 +125,44 @@ impl Report {
 
     /// The tuples of one test that no passing case holds.
     fn write_gaps(&self, f: &mut impl Write, test: &TestReport) -> fmt::Result {
-        let tuples = &test.tuples;
-        if tuples.excused > 0 {
-            let (title, excused) = (self.title(test), counted(tuples.excused, "more tuple"));
-            writeln!(
-                f,
-                "\n{BOLD}{title}{BOLD:#} has {excused} that only known failures hold, outside the gate"
-            )?;
+        let (title, tuples, negative) = (self.title(test), &test.tuples, &test.negative);
+        for (noun, excused, passed, listed) in [
+            (
+                "tuple",
+                tuples.excused,
+                tuples.share(tuples.passed),
+                &test.missing,
+            ),
+            (
+                "negative tuple",
+                negative.excused,
+                negative.share(negative.passed),
+                &negative.missing,
+            ),
+        ] {
+            if excused > 0 {
+                let excused = counted(excused, &format!("more {noun}"));
+                writeln!(
+                    f,
+                    "\n{BOLD}{title}{BOLD:#} has {excused} that only known failures hold, outside the gate"
+                )?;
+            }
+            let missing = passed.whole - passed.part;
+            if missing > 0 {
+                writeln!(
+                    f,
+                    "\n{BOLD}{title}{BOLD:#} is missing {}:",
+                    counted(missing, noun)
+                )?;
+            }
+            for tuple in listed.iter().take(MISSING_SHOWN) {
+                writeln!(f, "    {}", spell(tuple))?;
+            }
+            if let more @ 1.. = missing.saturating_sub(MISSING_SHOWN as u64) {
+                writeln!(f, "    ... and {more} more (see --json)")?;
+            }
         }
-        let missing = tuples.share(0).whole - tuples.passed;
-        if missing == 0 {
-            return Ok(());
-        }
-        let title = self.title(test);
-        writeln!(
-            f,
-            "\n{BOLD}{title}{BOLD:#} is missing {}:",
-            counted(missing, "tuple")
-        )?;
-        for tuple in test.missing.iter().take(MISSING_SHOWN) {
-            writeln!(f, "    {}", spell(tuple))?;
-        }
-        match missing.saturating_sub(MISSING_SHOWN as u64) {
-            0 => Ok(()),
-            more => writeln!(f, "    ... and {more} more (see --json)"),
-        }
+        Ok(())
     }
 
     fn write_summary(&self, f: &mut impl Write) -> fmt::Result {

@@ -7,6 +7,7 @@ use ctest_core::protocol::Description;
 use ctest_core::{Row, Strength, Tuple};
 use serde::{Deserialize, Serialize};
 
+use super::Negative;
 use crate::execute::Outcome;
 use crate::percent::Share;
 
@@ -67,6 +68,7 @@ pub(super) struct Measured {
     pub(super) tuples: Tuples,
     pub(super) missing: Vec<Tuple>,
     pub(super) other_strengths: Vec<AtStrength>,
+    pub(super) negative: Negative,
 }
 
 /// `gated` holds the strengths that gates name, or is `None` for a test that was left out.
@@ -77,9 +79,10 @@ pub(super) fn measure(
 ) -> Result<Measured, MeasureError> {
     let design = &test.design;
     let strength = &design.options.strength;
-    // The row of a known failure is not valid in this model, so it earns nothing.
+    // Negative rows and those of known failures are not valid in this model, so they earn nothing.
     let model = design.passing();
-    let mut meter = Meter::new(&model).listing(if gated.is_some() { LISTED } else { 0 });
+    let listed = if gated.is_some() { LISTED } else { 0 };
+    let mut meter = Meter::new(&model).listing(listed);
     let rows_where = |counts: fn(Outcome) -> bool| -> Vec<Row> {
         let rows = test
             .rows
@@ -146,5 +149,6 @@ pub(super) fn measure(
         tuples,
         missing: passed.missing,
         other_strengths,
+        negative: Negative::measure(test, outcomes, listed)?,
     })
 }

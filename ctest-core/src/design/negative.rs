@@ -73,15 +73,19 @@ impl Design {
         given: &mut Vec<&PartialRow>,
     ) -> Result<Vec<Row>, GenerateError> {
         let mut rows = Vec::new();
+        if self.invalid.rules.is_empty() {
+            return Ok(rows);
+        }
+        let present = self.present();
         for rule in &self.invalid.rules {
-            let flipped = self.invalid.flipped(&self.present(), rule);
+            let flipped = self.invalid.flipped(&present, rule);
             let mut checker = None;
             let mut allows = |tuple: &[Cell]| {
                 let checker = checker.get_or_insert_with(|| Checker::new(&flipped));
                 checker.allows(tuple)
             };
             for combination in rule.combinations(&self.model, &mut allows)? {
-                let model = self.avoiding_known_failures(holding(&flipped, &combination));
+                let model = self.avoiding_known_failures(holding(flipped.clone(), &combination));
                 let held = take_held(given, &model, &combination)?;
                 match self.rows_with(&combination, &model, held) {
                     Err(GenerateError::NoValidRow) => {}
@@ -121,14 +125,12 @@ impl Design {
 }
 
 /// `model`, cut down to the rows that hold `tuple`.
-pub(crate) fn holding(model: &Model, tuple: &[Cell]) -> Model {
+pub(crate) fn holding(model: Model, tuple: &[Cell]) -> Model {
     let mut builder = Builder::new(model.parameters());
     let cells: Vec<_> = tuple.iter().map(|&cell| builder.is(cell)).collect();
     let all = builder.all(cells);
-    model.restricted([Constraint {
-        text: model.spell(tuple.iter().copied()),
-        condition: builder.finish(all),
-    }])
+    let (text, condition) = (model.spell(tuple.iter().copied()), builder.finish(all));
+    model.and([Constraint { text, condition }])
 }
 
 /// Takes the rows that fit `model`, whose rows all hold `combination`, out of `given`.

@@ -21,14 +21,16 @@ mod count;
 mod estimate;
 mod holders;
 mod judge;
+mod negative;
 
 use std::fmt;
 
 use crate::sat::TooHard;
-use crate::{Cell, Model, PartialRow, Row, Strength, Tuple, limits};
+use crate::{Cell, Group, Model, PartialRow, Row, Strength, Tuple, limits};
 pub use estimate::Estimate;
 use holders::Holders;
 use judge::Judge;
+pub use negative::single_error;
 
 /// What a suite covers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -80,6 +82,23 @@ impl<'a> Meter<'a> {
         strength: &Strength,
         rows: &[PartialRow],
     ) -> Result<Coverage, MeasureError> {
+        let (holders, invalid_rows) = self.valid_partial_rows(rows)?;
+        self.count(strength, &holders, invalid_rows)
+    }
+
+    /// Whether some valid row holds `tuple`.
+    pub fn is_valid(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
+        let exists = |cell: &Cell| {
+            let parameter = self.model.parameters().get(cell.parameter);
+            parameter.is_some_and(|parameter| cell.value < parameter.values.len())
+        };
+        Ok(tuple.iter().all(exists) && self.judge.allows(tuple)?)
+    }
+
+    fn valid_partial_rows(
+        &mut self,
+        rows: &[PartialRow],
+    ) -> Result<(Holders, Vec<usize>), TooHard> {
         let mut holders = Holders::new(self.model);
         let mut invalid_rows = Vec::new();
         for (index, row) in rows.iter().enumerate() {
@@ -94,16 +113,7 @@ impl<'a> Meter<'a> {
                 invalid_rows.push(index);
             }
         }
-        self.count(strength, &holders, invalid_rows)
-    }
-
-    /// Whether some valid row holds `tuple`.
-    pub fn is_valid(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
-        let exists = |cell: &Cell| {
-            let parameter = self.model.parameters().get(cell.parameter);
-            parameter.is_some_and(|parameter| cell.value < parameter.values.len())
-        };
-        Ok(tuple.iter().all(exists) && self.judge.allows(tuple)?)
+        Ok((holders, invalid_rows))
     }
 
     fn valid_rows(&self, rows: &[Row]) -> (Holders, Vec<usize>) {
@@ -125,9 +135,18 @@ impl<'a> Meter<'a> {
         holders: &Holders,
         invalid_rows: Vec<usize>,
     ) -> Result<Coverage, MeasureError> {
+        let groups = strength.demands(self.model.parameters().len());
+        self.count_groups(&groups, holders, invalid_rows)
+    }
+
+    fn count_groups(
+        &mut self,
+        groups: &[Group],
+        holders: &Holders,
+        invalid_rows: Vec<usize>,
+    ) -> Result<Coverage, MeasureError> {
         let sizes = self.model.sizes();
-        let groups = strength.demands(sizes.len());
-        for group in &groups {
+        for group in groups {
             if group.t == 0 || group.parameters.iter().any(|&p| p >= sizes.len()) {
                 return Err(MeasureError::BadStrength);
             }

@@ -12,16 +12,26 @@ const EXPLAINED: usize = 20;
 const LINES: usize = 10;
 
 impl ModelFile {
-    /// The indexes of the constraints that a row breaks: none if it is valid. A partial row breaks
-    /// the fewest constraints that together allow no way to complete it.
+    /// The indexes of the constraints that a row breaks, apart from those against the negative
+    /// values in it. A partial row breaks the fewest constraints that together allow no way to
+    /// complete it.
     pub fn broken_by(&self, row: &[Option<usize>]) -> Result<Vec<usize>, TooHard> {
-        if let Some(whole) = row.iter().copied().collect::<Option<Row>>() {
-            let constraints = self.model.constraints();
-            let is_broken = |&index: &usize| !constraints[index].condition.holds(&whole);
-            return Ok((0..constraints.len()).filter(is_broken).collect());
+        let constraints = self.model.constraints();
+        let mut counted: Vec<usize> = (0..self.own_constraints()).collect();
+        let by_parameter = self.negative.chunk_by(|a, b| a.parameter == b.parameter);
+        for (index, cells) in (counted.len()..).zip(by_parameter) {
+            let is_held = |cell: &Cell| row[cell.parameter] == Some(cell.value);
+            counted.extend((!cells.iter().any(is_held)).then_some(index));
         }
-        let cells = Cell::of_partial_row(row);
-        Ok(smallest_conflict(&self.model, &cells)?.unwrap_or_default())
+        if let Some(whole) = row.iter().copied().collect::<Option<Row>>() {
+            counted.retain(|&index| !constraints[index].condition.holds(&whole));
+            return Ok(counted);
+        }
+        let model = self
+            .model
+            .keeping(|index| counted.binary_search(&index).is_ok());
+        let conflict = smallest_conflict(&model, &Cell::of_partial_row(row))?.unwrap_or_default();
+        Ok(conflict.into_iter().map(|index| counted[index]).collect())
     }
 
     /// Refuses constraints that leave no row, and warns of the values that they leave in none.
@@ -56,6 +66,7 @@ impl ModelFile {
             let warning = place.says(format!("no valid row has these either: {names}"));
             self.warnings.push(warning);
         }
+        self.check_negative_values(EXPLAINED).map_err(too_hard)?;
         self.warnings.sort_by_key(|warning| warning.place);
         Ok(())
     }

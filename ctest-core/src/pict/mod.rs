@@ -18,6 +18,7 @@ mod comparison;
 mod conflicts;
 mod constraints;
 mod key;
+mod negative;
 mod parameters;
 mod scanner;
 mod source;
@@ -63,7 +64,7 @@ impl Default for Syntax {
 #[derive(Clone, Debug)]
 pub struct ModelFile {
     /// The parameters and the file's constraints, followed by one constraint for each parameter
-    /// with negative values, which keeps them out of valid rows.
+    /// with negative values, which keeps them out of valid rows. [`Self::design`] tests them.
     pub model: Model,
     /// The weight of each value of each parameter: 1 unless the file gives another.
     pub weights: Vec<Vec<u32>>,

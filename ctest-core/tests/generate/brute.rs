@@ -32,7 +32,12 @@ pub fn constrain(model: &mut Model, build: impl FnOnce(&mut Builder) -> NodeId) 
         .unwrap();
 }
 
-fn random_node(builder: &mut Builder, sizes: &[usize], depth: usize, dice: &mut Dice) -> NodeId {
+pub fn random_node(
+    builder: &mut Builder,
+    sizes: &[usize],
+    depth: usize,
+    dice: &mut Dice,
+) -> NodeId {
     if depth == 0 {
         let parameter = dice.below(sizes.len());
         let values = (0..2).map(|_| dice.below(sizes[parameter])).collect();

@@ -6,6 +6,8 @@ mod brute;
 mod contract;
 #[cfg(feature = "measure")]
 mod large;
+#[cfg(feature = "measure")]
+mod negative;
 mod quality;
 mod refusals;
 mod sampling;

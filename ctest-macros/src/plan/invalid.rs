@@ -107,7 +107,7 @@ fn find(
             None => {
                 let value = model.spell([cell]);
                 let message = format!(
-                    "`{value}` is only in rows that are invalid twice over: remove it, or loosen what rules it out"
+                    "`{value}` can never be tested: remove it, or loosen what keeps it out of valid rows"
                 );
                 listed(&message, &conflict)
             }
