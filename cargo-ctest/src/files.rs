@@ -29,10 +29,7 @@ pub fn write(path: &Path, content: &[u8]) -> Result<()> {
 
 /// Writes `value` as JSON, in the same way.
 pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
-    write(
-        path,
-        (serde_json::to_string_pretty(value)? + "\n").as_bytes(),
-    )
+    write(path, (serde_json::to_string(value)? + "\n").as_bytes())
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -54,4 +51,11 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     new.as_file().sync_all()?;
     new.persist(&path)?;
     Ok(())
+}
+
+/// Stands for a file's text, whichever line ends its checkout has.
+pub fn fingerprint(path: &Path) -> Result<String> {
+    let mut text = fs::read(path).with_context(|| format!("can't read {}", path.display()))?;
+    text.retain(|&byte| byte != b'\r');
+    Ok(format!("{:x}", md5::compute(text)))
 }

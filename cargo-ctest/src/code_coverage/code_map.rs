@@ -14,6 +14,7 @@ use super::formats::FunctionKey;
 use super::formats::mapping::{self, MappedFile, Mapping};
 use super::formats::objects::{self, ObjectFile};
 use super::sources::{self, Folders, canonical, is_product};
+use crate::files;
 
 /// The coverage of each file, by its path from the workspace root.
 pub type Files = BTreeMap<String, FileCoverage>;
@@ -58,6 +59,8 @@ pub struct MeasuredFile {
     /// The executables that hold some of its code.
     pub linked_into: HashSet<PathBuf>,
     pub mappings: Vec<Mapping>,
+    /// The fingerprint of its text.
+    pub source: String,
 }
 
 impl CodeMap {
@@ -186,6 +189,7 @@ impl Found {
                     package: folders.owner(&path).map(|package| package.name.to_string()),
                     linked_into: found.linked_into,
                     mappings,
+                    source: files::fingerprint(&path)?,
                 };
                 files.insert(relative(&path, &self.root), file);
             }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// A place in a file. Lines and columns count from 1, and columns count bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
@@ -25,17 +27,57 @@ pub struct Span {
 
 /// A stretch of code that runs as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
+pub struct Region<Count = u64> {
     pub span: Span,
-    pub count: u64,
+    pub count: Count,
 }
 
 /// A condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Branch {
+pub struct Branch<Count = u64> {
     pub span: Span,
     /// How often it was true, and false. `None` is an outcome that the compiler ruled out.
-    pub counts: [Option<u64>; 2],
+    pub counts: [Option<Count>; 2],
+}
+
+impl Span {
+    fn new(line: u32, column: u32, end_line: u32, end_column: u32) -> Self {
+        Self {
+            start: Position::new(line, column),
+            end: Position::new(end_line, end_column),
+        }
+    }
+}
+
+// Reports hold many thousands of these, so each is one short array.
+impl<Count: Serialize> Serialize for Region<Count> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Span { start, end } = self.span;
+        (start.line, start.column, end.line, end.column, &self.count).serialize(to)
+    }
+}
+
+impl<'de, Count: Deserialize<'de>> Deserialize<'de> for Region<Count> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (line, column, end_line, end_column, count) = Deserialize::deserialize(from)?;
+        let span = Span::new(line, column, end_line, end_column);
+        Ok(Self { span, count })
+    }
+}
+
+impl<Count: Serialize> Serialize for Branch<Count> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (Span { start, end }, [yes, no]) = (self.span, &self.counts);
+        (start.line, start.column, end.line, end.column, yes, no).serialize(to)
+    }
+}
+
+impl<'de, Count: Deserialize<'de>> Deserialize<'de> for Branch<Count> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (line, column, end_line, end_column, yes, no) = Deserialize::deserialize(from)?;
+        let (span, counts) = (Span::new(line, column, end_line, end_column), [yes, no]);
+        Ok(Self { span, counts })
+    }
 }
 
 /// One function, or one instantiation of a generic function, in one build of its crate.

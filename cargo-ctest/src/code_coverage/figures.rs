@@ -12,6 +12,7 @@ use rustc_demangle::demangle;
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Branch, Function, Region, line_counts, sum_branches, sum_regions};
+use super::sums::FunctionSums;
 
 /// How many of some items ran.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +79,11 @@ pub struct FileCoverage {
 }
 
 impl FileCoverage {
+    /// The coverage of a file whose functions have these sums.
+    pub fn of_sums(functions: &[FunctionSums]) -> Self {
+        Self::of(functions.iter().map(|it| it.counts(&it.name)).collect())
+    }
+
     /// Merges the functions of one file.
     pub fn of(functions: Vec<Function>) -> Self {
         let mut definitions: HashMap<_, Vec<Function>> = HashMap::new();

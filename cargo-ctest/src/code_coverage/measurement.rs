@@ -8,11 +8,12 @@ use anyhow::Result;
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
 
-use super::code_map::{CodeMap, Files, Products};
+use super::code_map::{CodeMap, Files, MeasuredFile, Products};
 use super::formats::raw_profile::Counters;
 use super::instrument::Instrumentation;
 use super::llvm_cov::Search;
 use super::profiles;
+use super::sums::FunctionSums;
 
 /// What turns the profiles into counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +26,8 @@ pub enum Reader {
 /// The coverage of the user's non-test code.
 #[derive(Debug)]
 pub struct CodeCoverage {
-    pub files: Files,
+    /// By path from the workspace root: the fingerprint of each file's text, and its functions.
+    pub files: BTreeMap<String, (String, Vec<FunctionSums>)>,
     pub reader: Reader,
     /// Why the llvm-cov that the user named was not used.
     pub warning: Option<String>,
@@ -105,17 +107,23 @@ impl Measurement {
             return Err(error);
         }
         let files = map.coverage(|mapping| mapping.evaluate(cases.counters.of(mapping.key)));
+        let sums = |(path, file): (&String, &MeasuredFile)| {
+            let functions = file.mappings.iter();
+            let functions = functions.map(|mapping| mapping.sums(cases.counters.of(mapping.key)));
+            (path.clone(), (file.source.clone(), functions.collect()))
+        };
         let mut coverage = CodeCoverage {
             unlinked_packages: unlinked_packages(&map, &files, &cases.executables),
             unbuilt_targets: self.unbuilt_targets,
             should_panic_cases: cases.should_panic,
-            files,
+            files: map.files.iter().map(sums).collect(),
             reader: Reader::BuiltIn,
             warning: None,
         };
         if let Some(search) = self.llvm_cov.filter(|_| !map.files.is_empty()) {
-            match search.read(&map, &cases.counters, &coverage.files) {
-                Ok(files) => (coverage.files, coverage.reader) = (files, Reader::LlvmCov),
+            match search.read(&map, &cases.counters, &files) {
+                // It answers only with the counts that the sums give.
+                Ok(_) => coverage.reader = Reader::LlvmCov,
                 Err(error) => coverage.warning = search.warning(&error),
             }
         }

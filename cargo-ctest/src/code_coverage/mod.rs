@@ -15,10 +15,13 @@ mod llvm_cov;
 mod measurement;
 mod profiles;
 mod sources;
+mod sums;
 mod toolchain;
 
 pub use code_map::Products;
-pub use figures::{Figures, Tally};
+pub use counts::{Branch, Region};
+pub use figures::{Figures, FileCoverage, Tally};
 pub use instrument::{Instrumentation, run_as_rustc_wrapper};
 pub use measurement::{CodeCoverage, Ending, Measurement, Reader};
 pub use profiles::{discard_profiles, record_profiles};
+pub use sums::FunctionSums;

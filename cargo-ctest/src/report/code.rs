@@ -8,7 +8,9 @@ use anstyle::Style;
 use ctest_core::label;
 use serde::{Deserialize, Serialize};
 
-use crate::code_coverage::{CodeCoverage, Figures, Reader, Tally};
+use crate::code_coverage::{
+    Branch, CodeCoverage, Figures, FileCoverage, FunctionSums, Reader, Region, Tally,
+};
 use crate::percent::Share;
 use crate::terminal::{BOLD, PLAIN, Table, counted};
 
@@ -20,7 +22,7 @@ pub struct Code {
     #[serde(flatten)]
     pub total: Figures,
     /// By path from the workspace root.
-    pub files: BTreeMap<String, Figures>,
+    pub files: BTreeMap<String, CodeFile>,
     pub reader: Reader,
     pub unlinked_packages: Vec<String>,
     pub unbuilt_targets: Vec<String>,
@@ -28,12 +30,52 @@ pub struct Code {
     pub should_panic_cases: usize,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub struct CodeFile {
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// The fingerprint of the text that was compiled.
+    pub source: String,
+    pub counts: Counts,
+    /// What the rest follows from, in the form that adds up over shards.
+    pub functions: Vec<FunctionSums>,
+}
+
+/// How often each place in a file ran, summed over instantiations and builds, in source order.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Counts {
+    pub regions: Vec<Region>,
+    pub branches: Vec<Branch>,
+    /// Each line that holds code, with its count.
+    pub lines: Vec<(u32, u64)>,
+}
+
+impl CodeFile {
+    pub(super) fn new(source: String, mut functions: Vec<FunctionSums>) -> Self {
+        // Cargo reports its artifacts in no fixed order.
+        functions.sort_by(|a, b| (&a.name, &a.hash).cmp(&(&b.name, &b.hash)));
+        let coverage = FileCoverage::of_sums(&functions);
+        Self {
+            figures: coverage.figures,
+            source,
+            counts: Counts {
+                regions: coverage.regions,
+                branches: coverage.branches,
+                lines: coverage.lines.into_iter().collect(),
+            },
+            functions,
+        }
+    }
+}
+
 impl From<CodeCoverage> for Code {
     fn from(coverage: CodeCoverage) -> Self {
         let files = coverage.files.into_iter();
-        let files: BTreeMap<_, _> = files.map(|(path, file)| (path, file.figures)).collect();
+        let files: BTreeMap<_, _> = files
+            .map(|(path, (source, functions))| (path, CodeFile::new(source, functions)))
+            .collect();
         Self {
-            total: files.values().copied().sum(),
+            total: files.values().map(|file| file.figures).sum(),
             files,
             reader: coverage.reader,
             unlinked_packages: coverage.unlinked_packages,
@@ -99,7 +141,9 @@ impl Code {
             let cells = [name.to_owned()].into_iter().chain(cells);
             table.row(cells.map(|text| (style, text)));
         };
-        let mut files: Vec<_> = self.files.iter().collect();
+        let mut files: Vec<_> = (self.files.iter())
+            .map(|(path, file)| (path, &file.figures))
+            .collect();
         let mut others = Vec::new();
         if files.len() > FILES_SHOWN + 1 {
             let missed = |tally: Tally| tally.total - tally.covered;
@@ -125,13 +169,13 @@ mod tests {
     #[test]
     fn a_long_table_keeps_the_files_that_miss_most_and_sums_the_rest() {
         let file = |missed| {
-            let mut figures = Figures::default();
-            figures.regions.total = missed;
-            (format!("src/m{missed}.rs"), figures)
+            let mut file = CodeFile::default();
+            file.figures.regions.total = missed;
+            (format!("src/m{missed}.rs"), file)
         };
         let files: BTreeMap<_, _> = (1..=500).map(file).collect();
         let code = Code {
-            total: files.values().copied().sum(),
+            total: files.values().map(|file| file.figures).sum(),
             files,
             reader: Reader::BuiltIn,
             unlinked_packages: Vec::new(),

@@ -11,6 +11,7 @@ use super::bytes::Bytes;
 use super::objects::Sections;
 use super::{FunctionKey, hash};
 use crate::code_coverage::counts::{Branch, Function, Position, Region, Span};
+use crate::code_coverage::sums::FunctionSums;
 
 /// What LLVM calls version 7.
 const VERSION: u32 = 6;
@@ -53,12 +54,17 @@ impl Mapping {
 
     /// The function's counts, given its counters.
     pub fn evaluate(&self, counters: &[u64]) -> Function<'_> {
+        self.sums(counters).counts(&self.name)
+    }
+
+    /// The same, in the form that adds up over runs.
+    pub fn sums(&self, counters: &[u64]) -> FunctionSums {
         let mut known = vec![None; self.expressions.len()];
-        // A panic or an exit leaves a function half way, which can make a difference negative.
-        let mut count = |term| u64::try_from(self.value(term, counters, &mut known)).unwrap_or(0);
-        let mut function = Function {
-            name: &self.name,
-            is_compiled: self.is_compiled(),
+        let mut count = |term| self.value(term, counters, &mut known);
+        let mut function = FunctionSums {
+            name: self.name.clone(),
+            hash: format!("{:x}", self.key.body),
+            compiled: self.is_compiled(),
             regions: Vec::new(),
             branches: Vec::new(),
         };
