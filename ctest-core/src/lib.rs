@@ -28,6 +28,8 @@ pub mod generate;
 pub mod label;
 pub mod language;
 pub mod limits;
+#[cfg(feature = "localise")]
+pub mod localise;
 #[cfg(feature = "measure")]
 pub mod measure;
 mod model;

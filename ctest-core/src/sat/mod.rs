@@ -16,7 +16,7 @@ pub(crate) use solvers::Batsat;
 pub(crate) use solvers::Varisat;
 
 /// A variable's number, from 1, with a minus sign for its negation.
-type Literal = i32;
+pub(crate) type Literal = i32;
 
 /// What this crate needs of a SAT solver.
 pub(crate) trait Solver: Default {
@@ -68,14 +68,24 @@ impl<S: Solver> Completer<S> {
     }
 
     /// A literal that enforces `constraint` when it is true.
-    fn encode(&mut self, constraint: &Constraint) -> Literal {
+    pub(crate) fn encode(&mut self, constraint: &Constraint) -> Literal {
         self.encoding
             .encode(&constraint.condition, &mut self.solver)
     }
 
     /// Finds a row that holds `tuple`, or the part of it that forbids one.
     pub(crate) fn complete(&mut self, tuple: &[Cell]) -> Result<Completion, TooHard> {
-        let assumptions = self.assumptions(tuple);
+        self.complete_under(&[], tuple)
+    }
+
+    /// As [`Self::complete`], under more constraints that [`Self::encode`] has given literals.
+    pub(crate) fn complete_under(
+        &mut self,
+        more: &[Literal],
+        tuple: &[Cell],
+    ) -> Result<Completion, TooHard> {
+        let mut assumptions = self.assumptions(tuple);
+        assumptions.extend(more);
         if self.solver.solve(&assumptions)? {
             let mut row = self.encoding.decode(&self.solver.assignment());
             for cell in tuple {
