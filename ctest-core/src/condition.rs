@@ -78,6 +78,18 @@ impl Condition {
         parameters
     }
 
+    /// Makes it treat the parameter's `new` value, which is its last, as it does `twin`.
+    pub(crate) fn add_twin(&mut self, twin: Cell, new: usize) {
+        for node in &mut self.nodes {
+            if let Node::OneOf { parameter, values } = node
+                && *parameter == twin.parameter
+                && values.binary_search(&twin.value).is_ok()
+            {
+                values.push(new);
+            }
+        }
+    }
+
     /// The statement that is true just where this one is false.
     #[must_use]
     pub fn negated(mut self) -> Self {

@@ -88,8 +88,8 @@ pub struct Constraint {
 /// Parameters and the constraints between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Model {
-    parameters: Vec<Parameter>,
-    constraints: Vec<Constraint>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) constraints: Vec<Constraint>,
 }
 
 impl Model {

@@ -131,6 +131,10 @@ fn an_estimate_is_near_the_count_when_parameters_differ_in_size() {
     let rows: Vec<Row> = all_rows(&sizes).into_iter().step_by(37).collect();
     let mut meter = Meter::new(&model);
     let exact = meter.measure(&3.into(), &rows).unwrap();
+    let rows: Vec<Vec<_>> = rows
+        .iter()
+        .map(|row| row.iter().copied().map(Some).collect())
+        .collect();
     let sample = meter.estimate(3, &rows, 10_000).unwrap();
     let error =
         exact.covered as f64 / exact.valid as f64 - sample.covered as f64 / sample.valid as f64;

@@ -73,3 +73,35 @@ fn a_body_gets_the_boundary_values_and_the_calls_that_the_report_names() {
         assert_eq!(case["failure"]["message"], written.trim_end());
     }
 }
+
+const SAMPLED: &str = r#"
+#[combinatorial(strategy = "rrt", cases = 40, exclusion(shape = "cube"), constraints = "on => x < 0.5")]
+fn sampled(#[range(-500..=500)] n: i32, #[range(0.0..=1.0)] x: f64, on: bool, #[case_name] name: &str) {
+    assert!(!on || x < 0.5);
+    std::fs::write(name, format!("{n} {on} {x:?}")).unwrap();
+}"#;
+
+#[test]
+fn a_drawn_number_is_shown_as_it_is_and_earns_no_tuple() {
+    let fixture = Fixture::with_tests("sampled", SAMPLED);
+    let (run, report) = fixture.report("--fail-under-tway 100");
+    run.exits(3);
+    let sampled = test(&report, "sampled");
+    let (cases, listing) = (items(&sampled["cases"]), fixture.ctest("list"));
+    assert_eq!(cases.len(), 40);
+    let mut pairs = std::collections::HashSet::new();
+    for case in cases {
+        let label = |name: &str| case["values"][name].as_str().unwrap();
+        let name = case["name"].as_str().unwrap().rsplit("::").next().unwrap();
+        assert_eq!(fixture.read(name), ["n", "on", "x"].map(label).join(" "));
+        listing.says(label("x"));
+        let is_listed = |name| items(&sampled["parameters"][name]).contains(&case["values"][name]);
+        for pair in [["n", "x"], ["n", "on"], ["x", "on"]] {
+            if pair.into_iter().all(is_listed) {
+                pairs.insert((pair, pair.map(label)));
+            }
+        }
+    }
+    assert_eq!(sampled["tuples"]["valid"], 7 * 7 + 7 * 2 + 7 + 3);
+    assert_eq!(sampled["tuples"]["passed"], pairs.len());
+}

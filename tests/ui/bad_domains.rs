@@ -27,4 +27,10 @@ fn sequences(
 #[combinatorial]
 fn taken_label(#[sequence(len = 2, none = 1, some = 2)] calls: Vec<u8>) {}
 
+#[combinatorial(cases = 3)]
+fn too_few(#[range(0..9)] n: u8, on: bool) {}
+
+#[combinatorial(strategy = "rrt", exclusion(shape = "star"))]
+fn no_such_shape(#[range(0..9)] n: u8) {}
+
 fn main() {}

@@ -37,6 +37,9 @@ fn describe(test: &Test, filter: &Filter) -> Result<String> {
     if let negative @ 1.. = description.rows.iter().filter(is_negative).count() {
         write!(text, ", {negative} of them negative")?;
     }
+    if design.options.strategy.samples() {
+        write!(text, ", sampled by {}", design.options.strategy)?;
+    }
     for (flag, set) in [
         ("each invalid input once", design.invalid.once),
         ("ignored", description.ignored),
@@ -54,12 +57,17 @@ fn describe(test: &Test, filter: &Filter) -> Result<String> {
         .collect();
     let spell = |cell| label::write(model.label(cell)).into_owned();
     for (parameter, name) in names.iter().enumerate() {
-        let cells = (0..model.size(parameter)).map(|value| Cell { parameter, value });
+        let cells =
+            (0..test.declared.design.model.size(parameter)).map(|value| Cell { parameter, value });
         let labels: Vec<_> = cells
             .filter(|cell| !design.absent.contains(cell))
             .map(spell)
             .collect();
-        writeln!(text, "  {name}: {}", labels.join(", "))?;
+        let range = model.parameters()[parameter].range();
+        let range = range
+            .map(|range| format!(" in {range}"))
+            .unwrap_or_default();
+        writeln!(text, "  {name}{range}: {}", labels.join(", "))?;
     }
     let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     for constraint in model.constraints() {

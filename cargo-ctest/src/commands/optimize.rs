@@ -68,7 +68,7 @@ fn owners<'a>(tests: &'a [Test<'a>]) -> Result<BTreeMap<PathBuf, &'a Test<'a>>> 
 }
 
 fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
-    let (design, compiled) = (&test.description.design, &test.description.rows);
+    let (design, compiled) = (&test.declared.design, &test.declared.rows);
     let quiet = arguments.selection.quiet;
     let spinner = match quiet {
         true => indicatif::ProgressBar::hidden(),

@@ -27,7 +27,10 @@ pub struct Test<'a> {
     /// `file:line` of the attribute.
     pub place: String,
     pub hash: String,
+    /// With the drawn numbers of its cases as further values, so that its rows name them.
     pub description: Description,
+    /// As it was compiled. Tuples are counted over the values of this one.
+    pub declared: Description,
     /// For each row, the name that libtest knows its case by.
     pub cases: Vec<String>,
 }
@@ -109,7 +112,8 @@ fn described<'a>(
     let Some((hash, place, text)) = answer else {
         bail!("`{module}` did not describe itself");
     };
-    let description: Description = text.parse().with_context(records::other_version)?;
+    let declared: Description = text.parse().with_context(records::other_version)?;
+    let description = declared.with_points(&declared.points());
     let names = protocol::case_names(&description.design, &description.rows);
     let all_listed = names.len() == listed.len() && names.iter().all(|n| listed.contains(&n[..]));
     ensure!(all_listed, records::other_version());
@@ -124,5 +128,6 @@ fn described<'a>(
             .map(|name| format!("{module}::{name}"))
             .collect(),
         description,
+        declared,
     })
 }

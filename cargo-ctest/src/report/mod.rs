@@ -149,7 +149,7 @@ impl TestReport {
         gates: &Gates,
         rerun: impl Fn(&str) -> String,
     ) -> Result<Self> {
-        let design = &test.description.design;
+        let design = &test.declared.design;
         let model = &design.model;
         let status = match (filter.matches_some(test), filter.admits(test)) {
             (true, true) => Status::Selected,
@@ -163,7 +163,7 @@ impl TestReport {
                 .map_or(Outcome::Skipped, |verdict| verdict.outcome);
             cases.push(Case {
                 name: name.clone(),
-                values: values(model, Cell::of_row(row)),
+                values: values(&test.description.design.model, Cell::of_row(row)),
                 violated: design.invalid.broken_by(row).map(|rule| rule.name.clone()),
                 outcome,
                 seconds: verdict.as_ref().map(|verdict| verdict.time.as_secs_f64()),
@@ -173,7 +173,7 @@ impl TestReport {
         }
         let outcomes: Vec<Outcome> = cases.iter().map(|case| case.outcome).collect();
         let gated = (status == Status::Selected).then(|| gates.strengths());
-        let measured = tuples::measure(&test.description, &outcomes, gated)
+        let measured = tuples::measure(&test.declared, &outcomes, gated)
             .with_context(|| format!("can't measure `{}`", test.name))?;
         let labels = |(parameter, written): (usize, &ctest_core::Parameter)| {
             let cells = (0..written.values.len()).map(|value| Cell { parameter, value });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ctest_core::measure::{MeasureError, Meter};
 use ctest_core::protocol::Description;
-use ctest_core::{Row, Strength, Tuple};
+use ctest_core::{PartialRow, Strength, Tuple};
 use serde::{Deserialize, Serialize};
 
 use super::Negative;
@@ -83,20 +83,20 @@ pub(super) fn measure(
     let model = design.passing();
     let listed = if gated.is_some() { LISTED } else { 0 };
     let mut meter = Meter::new(&model).listing(listed);
-    let rows_where = |counts: fn(Outcome) -> bool| -> Vec<Row> {
-        let rows = test
-            .rows
+    let points = test.points();
+    let rows_where = |counts: fn(Outcome) -> bool| -> Vec<PartialRow> {
+        let rows = points
             .iter()
             .zip(outcomes)
             .filter(|(_, outcome)| counts(**outcome));
-        rows.map(|(row, _)| row.clone()).collect()
+        rows.map(|(point, _)| point.held()).collect()
     };
     let passed_rows = rows_where(|outcome| outcome == Outcome::Passed);
-    let passed = meter.measure(strength, &passed_rows)?;
-    let mut covered_by = |rows: Vec<Row>| match rows.len() == passed_rows.len() {
+    let passed = meter.measure_partial(strength, &passed_rows)?;
+    let mut covered_by = |rows: Vec<PartialRow>| match rows.len() == passed_rows.len() {
         true => Ok(passed.covered),
         false => meter
-            .measure(strength, &rows)
+            .measure_partial(strength, &rows)
             .map(|coverage| coverage.covered),
     };
     let valid = match design.known_failures.len() {
@@ -111,7 +111,7 @@ pub(super) fn measure(
     let tuples = Tuples {
         valid,
         excused: valid - passed.valid,
-        planned: covered_by(test.rows.clone())?,
+        planned: covered_by(rows_where(|_| true))?,
         executed: covered_by(rows_where(|o| {
             matches!(o, Outcome::Passed | Outcome::Failed)
         }))?,
@@ -134,7 +134,7 @@ pub(super) fn measure(
                     .map(|sample| (sample.valid, sample.covered))?
             } else {
                 meter
-                    .measure(&all, &passed_rows)
+                    .measure_partial(&all, &passed_rows)
                     .map(|count| (count.valid, count.covered))?
             };
             other_strengths.push(AtStrength {

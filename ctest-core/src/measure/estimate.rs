@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{MeasureError, Meter};
-use crate::{Cell, Row, Tuple};
+use crate::{Cell, PartialRow, Tuple};
 
 /// The coverage of tuples drawn at random, each as likely as any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Meter<'_> {
     pub fn estimate(
         &mut self,
         t: usize,
-        rows: &[Row],
+        rows: &[PartialRow],
         draws: u64,
     ) -> Result<Estimate, MeasureError> {
         let sizes = self.model.sizes();
@@ -37,7 +37,7 @@ impl Meter<'_> {
                 ways[p][n] = ways[p + 1][n] + sizes[p] as f64 * ways[p + 1][n - 1];
             }
         }
-        let (holders, _) = self.valid_rows(rows);
+        let (holders, _) = self.valid_partial_rows(rows)?;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let mut estimate = Estimate {
             valid: 0,

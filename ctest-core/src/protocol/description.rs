@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::design::{Design, Invalid, KnownFailure, Rule};
+use crate::generate::sample::{Exclusion, Shape};
 use crate::generate::{Effort, Options};
-use crate::range::{Domain, Kind, Range};
+use crate::range::{Domain, Kind, Number, Point, Range};
 use crate::{Cell, Group, Model, Parameter, PartialRow, Row, Value, label, language};
 
 /// One annotated function, as it was compiled.
@@ -17,6 +18,8 @@ pub struct Description {
     pub design: Design,
     /// Its rows, one for each case.
     pub rows: Vec<Row>,
+    /// Empty, or for each row the numbers that make it a [`Point`].
+    pub drawn: Vec<Vec<(usize, Number)>>,
     /// The `rows` option as written.
     pub rows_file: Option<String>,
     /// It has `#[ignore]`.
@@ -27,6 +30,29 @@ pub struct Description {
     pub serial: bool,
     /// More rows may be run to find the cause of a failure.
     pub follow_ups: bool,
+}
+
+impl Description {
+    /// What each case is given.
+    pub fn points(&self) -> Vec<Point> {
+        let point = |(index, row): (usize, &Row)| Point {
+            row: row.clone(),
+            drawn: self.drawn.get(index).cloned().unwrap_or_default(),
+        };
+        self.rows.iter().enumerate().map(point).collect()
+    }
+
+    /// The test with `points` as its cases, and their drawn numbers as
+    /// [further values](Design::widened).
+    pub fn with_points(&self, points: &[Point]) -> Self {
+        let (design, rows) = self.design.widened(points);
+        Self {
+            design,
+            rows,
+            drawn: Vec::new(),
+            ..self.clone()
+        }
+    }
 }
 
 impl fmt::Display for Description {
@@ -77,6 +103,24 @@ impl fmt::Display for Description {
         }
         writeln!(f, "t\t{}\nseed\t{}", options.strength.t, options.seed)?;
         writeln!(f, "strategy\t{}", options.strategy)?;
+        if let Some(cases) = options.cases {
+            write_numbers(f, "cases", [cases])?;
+        }
+        let Exclusion {
+            shape,
+            percent,
+            compactness,
+        } = options.exclusion;
+        if options.exclusion != Exclusion::default() {
+            writeln!(f, "exclusion\t{}\t{percent}\t{compactness}", shape.name())?;
+        }
+        for drawn in &self.drawn {
+            f.write_str("drawn")?;
+            for (parameter, number) in drawn {
+                write!(f, "\t{parameter}\t{number}")?;
+            }
+            writeln!(f)?;
+        }
         for group in &options.strength.groups {
             write_numbers(
                 f,
@@ -208,6 +252,22 @@ fn read(text: &str) -> Option<Description> {
     } else {
         Effort::Default
     };
+    options.cases = numbers("cases")?.concat().pop();
+    if let Some([shape, percent, compactness]) = all("exclusion").next() {
+        options.exclusion = Exclusion {
+            shape: Shape::ALL.into_iter().find(|known| known.name() == shape)?,
+            percent: percent.parse().ok()?,
+            compactness: compactness.parse().ok()?,
+        };
+    }
+    let mut drawn = Vec::new();
+    for line in all("drawn") {
+        let mut numbers = Vec::new();
+        for [parameter, number] in line.as_chunks().0 {
+            numbers.push((parameter.parse().ok()?, number.parse().ok()?));
+        }
+        drawn.push(numbers);
+    }
     for line in numbers("group")? {
         let (&t, parameters) = line.split_first()?;
         let parameters = parameters.to_vec();
@@ -233,6 +293,7 @@ fn read(text: &str) -> Option<Description> {
     let absent = numbers("absent")?.concat();
     Some(Description {
         name: first("name")?.clone(),
+        drawn,
         rows: numbers("row").filter(|rows| rows.iter().all(|row| model.allows(row)))?,
         design: Design {
             absent: absent
@@ -273,6 +334,7 @@ mod tests {
             .unwrap();
         let mut options = Options::new(1);
         (options.seed, options.effort) = (u64::MAX, Effort::Fast);
+        (options.cases, options.exclusion.shape) = (Some(9), Shape::Cube);
         options.given = vec![vec![None, Some(1)]];
         options.strength.groups = vec![Group {
             t: 2,
@@ -306,6 +368,7 @@ mod tests {
                 options,
             },
             rows: vec![vec![0, 1], vec![1, 0]],
+            drawn: vec![vec![], vec![(0, i128::MIN)]],
             rows_file: Some(" rows.tsv".into()),
             ignored: true,
             should_panic: false,

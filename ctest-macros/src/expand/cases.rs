@@ -81,6 +81,14 @@ pub(super) fn items(context: &Context, plan: &Plan, converts_text: bool) -> Toke
 /// A case has three fields: its row, its values in words and, for a known failure, what to say if
 /// it does not fail.
 fn cases(description: &Description, ignore: &str) -> (String, String) {
+    let widened;
+    let description = match description.drawn[..] {
+        [] => description,
+        _ => {
+            widened = description.with_points(&description.points());
+            &widened
+        }
+    };
     let (design, model) = (&description.design, &description.design.model);
     // Each cell is spelt once, and not once for each row.
     let spell = |parameter| {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod domain;
+mod exclusion;
 mod function;
 mod input;
 mod invalid;

@@ -1,5 +1,6 @@
 //! The arguments of `#[combinatorial(..)]`.
 
+use ctest_core::generate::sample::Exclusion;
 use ctest_core::generate::{Effort, Strategy};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -10,7 +11,7 @@ use syn::{Error, Expr, Ident, LitBool, LitInt, LitStr, Token, bracketed, parenth
 use crate::errors::Errors;
 
 const OPTIONS: &str = "`t`, `constraints`, `strength`, `include`, `rows`, `known_failure`, \
-    `invalid_when`, `invalid_once`, `strategy`, `seed`, `effort`, `serial` and `follow_ups`";
+    `invalid_when`, `invalid_once`, `strategy`, `cases`, `exclusion`, `seed`, `effort`, `serial` and `follow_ups`";
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -24,6 +25,8 @@ pub(crate) struct Options {
     pub(crate) invalid_when: Vec<(Ident, LitStr)>,
     pub(crate) invalid_once: Option<Span>,
     pub(crate) strategy: Option<Strategy>,
+    pub(crate) cases: Option<(usize, Span)>,
+    pub(crate) exclusion: Option<Exclusion>,
     pub(crate) seed: Option<u64>,
     pub(crate) effort: Option<Effort>,
     pub(crate) serial: bool,
@@ -87,6 +90,16 @@ impl Options {
                 let t: LitInt = assigned(input, &name, "2")?;
                 self.t.replace((t.base10_parse()?, t.span())).is_some()
             }
+            "cases" => {
+                let cases: LitInt = assigned(input, &name, "100")?;
+                self.cases
+                    .replace((cases.base10_parse()?, cases.span()))
+                    .is_some()
+            }
+            "exclusion" => self
+                .exclusion
+                .replace(super::exclusion::read(input, span)?)
+                .is_some(),
             "seed" => {
                 let seed: LitInt = assigned(input, &name, "7")?;
                 self.seed.replace(seed.base10_parse()?).is_some()

@@ -77,18 +77,26 @@ pub(crate) fn plan<'a>(
         Some(path) => rows_file::read(path, &design.model)?,
         None => Default::default(),
     };
-    let rows = design.rows(&stored, generate::generate).map_err(|error| {
+    let points = design.points(&stored).map_err(|error| {
         let span = match (&error, options.t) {
+            (GenerateError::TooFewCases { .. } | GenerateError::TooManyCases { .. }, _) => {
+                options.cases.map_or(name.span(), |(_, span)| span)
+            }
             (GenerateError::TooHard, _) | (_, None) => name.span(),
             (_, Some((_, span))) => span,
         };
         Error::new(span, error)
     })?;
+    let (rows, mut drawn): (_, Vec<_>) = points.into_iter().map(|p| (p.row, p.drawn)).unzip();
+    if drawn.iter().all(Vec::is_empty) {
+        drawn.clear();
+    }
     let attributes = &function.attributes;
     let description = Description {
         name: name.unraw().to_string(),
         design,
         rows,
+        drawn,
         rows_file: options.rows.as_ref().map(LitStr::value),
         ignored: attributes.ignore.is_some(),
         should_panic: attributes.should_panic.is_some(),
@@ -219,6 +227,8 @@ fn generator_options(model: &Model, options: &Options, errors: &mut Errors) -> g
     let mut result = generate::Options::new(t);
     result.strategy = options.strategy.unwrap_or_default();
     result.effort = options.effort.unwrap_or_default();
+    result.cases = options.cases.map(|(cases, _)| cases);
+    result.exclusion = options.exclusion.unwrap_or_default();
     result.seed = options.seed.unwrap_or_default();
     (result.max_rows, result.max_tuples) = (limits::CASES, limits::TUPLES);
     let parameter = |name: &syn::Ident| {

@@ -11,7 +11,15 @@
 //! assert_eq!(range.boundaries(&[50]), [-1, 0, 1, 49, 50, 51, 99, 100]);
 //! ```
 
+mod draw;
+#[cfg(feature = "stream")]
+mod explorer;
+mod point;
+
 use crate::{Parameter, Value};
+#[cfg(feature = "stream")]
+pub use explorer::Explorer;
+pub use point::{Point, Scale};
 
 /// The place of a number among those of its [`Kind`], so that neighbours differ by 1. An integer
 /// other than a `u128` is its own place.
