@@ -47,7 +47,7 @@ use table::Table;
 /// tuple of the strength asked for.
 ///
 /// The rows depend only on how many values each parameter has, on which rows are valid, and on
-/// the options. A value that no valid row can hold is left out.
+/// the options; drawn ones also on which parameters the constraints tie together. A value that no valid row can hold is left out.
 pub fn generate(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateError> {
     if options.strategy.samples() {
         return sample::suite(model, options);

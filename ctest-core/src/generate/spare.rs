@@ -42,7 +42,10 @@ pub(super) fn add(
             }
         }
     }
-    let mut fresh = Fresh::new(problem, context);
+    if table.rows.len() == wanted {
+        return Ok(());
+    }
+    let mut fresh = Fresh::new(problem, context)?;
     for row in &table.rows {
         fresh.take(&row.cells);
     }

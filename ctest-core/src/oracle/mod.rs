@@ -208,13 +208,35 @@ impl<'a> Oracle<'a> {
         allowed
     }
 
-    /// Whether a whole row is valid.
-    pub(crate) fn is_valid(&self, cells: &[Literal]) -> bool {
+    /// For each parameter, the part of the model that it is the first of, or nothing. A constraint
+    /// names parameters of one part only.
+    pub(crate) fn parts(&self) -> Vec<Vec<usize>> {
+        let mut leader: Vec<usize> = (0..self.literals.parameters()).collect();
+        for constraint in self.model.constraints() {
+            let named = constraint.condition.parameters();
+            for &parameter in &named {
+                let (one, other) = (leader[named[0]], leader[parameter]);
+                if one != other {
+                    for joined in leader.iter_mut().filter(|l| **l == one.max(other)) {
+                        *joined = one.min(other);
+                    }
+                }
+            }
+        }
+        let mut parts = vec![Vec::new(); leader.len()];
+        for parameter in 0..leader.len() {
+            parts[leader[parameter]].push(parameter);
+        }
+        parts
+    }
+
+    /// Whether `cells` obeys the constraints on one of the [`Self::parts`].
+    pub(crate) fn obeys(&self, cells: &[Literal], part: &[usize]) -> bool {
         let mut index = 0;
-        while index < cells.len() && self.broken(cells, cells[index]).is_none() {
+        while index < part.len() && self.broken(cells, cells[part[index]]).is_none() {
             index += 1;
         }
-        index == cells.len()
+        index == part.len()
     }
 
     /// A rule that `cells` breaks, among those that `literal` threatens.

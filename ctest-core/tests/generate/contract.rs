@@ -91,7 +91,7 @@ fn rows_depend_on_what_constraints_mean_and_not_on_how_they_are_written() {
     let mut compared = 0;
     for seed in 200..300 {
         let (model, valid, mut options) = random_case(seed);
-        options.strategy = Strategy::ALL[(seed as usize % 10).saturating_sub(3)];
+        options.strategy = Strategy::ALL[(seed as usize % 7).saturating_sub(3)];
         let mut listed = unconstrained(&model.sizes());
         constrain(&mut listed, |builder| {
             let is_row = |row: &Row| {

@@ -1,108 +1,179 @@
 //! Random valid rows.
 //!
-//! Where enough rows are valid, whole rows are drawn until one is, which is exactly uniform.
-//! Otherwise the parameters take random feasible values in a random order. That favours rows in
-//! which one value forces others, so sweeps of a Metropolis chain, whose limit is uniform, follow.
+//! Parameters that constraints tie together form a part, and each part is drawn on its own: again
+//! and again until it is valid, or from a list of its valid tuples. Both are exactly uniform. Where
+//! valid tuples are too rare for the one and too many for the other, the parameters take random
+//! feasible values in a random order. That favours tuples in which one value forces others, so
+//! sweeps of a Metropolis chain, whose limit is uniform, follow.
 
+use crate::generate::exhaustive::Walk;
 use crate::generate::problem::{Context, Problem};
 use crate::oracle::{Draft, Literal};
 use crate::random::Random;
 use crate::sat::TooHard;
 
-/// Rows are drawn whole if at least [`PILOT_HITS`] of this many trial rows are valid.
-const PILOT: usize = 128;
-const PILOT_HITS: usize = 4;
+/// Trial draws for a part, and how many must be valid for retrying to be quick, and bearable.
+const PILOT: usize = 64;
+const QUICK: usize = 24;
+const BEARABLE: usize = 3;
 
-/// Whole rows to try for one draw. It only keeps a lucky pilot from causing a long wait.
+/// Retries for one draw. It only keeps a lucky pilot from causing a long wait.
 const TRIES: usize = 1_000;
+
+/// The most tuples to list for a part.
+const LISTED: usize = 4_096;
 
 const SWEEPS: usize = 2;
 
 pub(super) struct Drawer {
     /// The row last drawn.
     pub(super) cells: Box<[Literal]>,
-    /// For each parameter, the literals that it can take.
-    values: Box<[Box<[Literal]>]>,
+    /// The parameters that no constraint names.
+    free: Box<[usize]>,
+    parts: Vec<Part>,
     draft: Draft,
-    order: Box<[usize]>,
+}
+
+struct Part {
+    parameters: Box<[usize]>,
+    /// Its valid tuples end to end, or none.
+    listed: Box<[Literal]>,
     tries: usize,
 }
 
 impl Drawer {
-    pub(super) fn new(problem: &Problem, context: &mut Context) -> Self {
+    pub(super) fn new(problem: &Problem, context: &mut Context) -> Result<Self, TooHard> {
         let draft = context.oracle.blank();
-        let mut drawer = Self {
-            cells: draft.cells.clone(),
-            values: problem.reachable.iter().map(|v| v[..].into()).collect(),
-            order: (0..draft.cells.len()).collect(),
-            draft,
-            tries: 0,
-        };
-        let mut hits = 0;
-        for _ in 0..PILOT {
-            hits += drawer.try_whole(problem, context) as usize;
-            if hits == PILOT_HITS {
-                drawer.tries = TRIES;
-                break;
+        let (mut cells, mut free, mut parts) = (draft.cells.clone(), Vec::new(), Vec::new());
+        for parameters in context.oracle.parts() {
+            // Every reachable value of a lone parameter is valid.
+            match parameters[..] {
+                [] => {}
+                [lone] => free.push(lone),
+                _ => parts.push(Part::new(parameters, &mut cells, problem, context)?),
             }
         }
-        drawer
+        let free = free.into();
+        Ok(Self {
+            cells,
+            free,
+            parts,
+            draft,
+        })
     }
 
     /// Puts a valid row in `cells`.
     pub(super) fn draw(&mut self, problem: &Problem, context: &mut Context) -> Result<(), TooHard> {
-        let mut tries = self.tries;
-        while tries > 0 {
-            if self.try_whole(problem, context) {
-                return Ok(());
+        scatter(&self.free, &mut self.cells, problem, &mut context.random);
+        for part in &mut self.parts {
+            if !part.draw_uniformly(&mut self.cells, problem, context) {
+                part.build(&mut self.draft, &mut self.cells, problem, context)?;
             }
-            tries -= 1;
-        }
-        let count = self.order.len();
-        context.random.pick(&mut self.order, count);
-        self.draft.set.fill(false);
-        for &parameter in &self.order {
-            let values = &*self.values[parameter];
-            let mut place = self.place(parameter, problem, &mut context.random);
-            while !context.oracle.extend(&mut self.draft, &[values[place]])? {
-                place = (place + 1) % values.len();
-            }
-        }
-        self.cells.copy_from_slice(&self.draft.cells);
-        for _ in 0..SWEEPS {
-            self.sweep(problem, context);
         }
         Ok(())
     }
+}
 
-    /// Offers each cell a random value, which it takes if the row stays valid.
-    fn sweep(&mut self, problem: &Problem, context: &mut Context) {
-        let mut parameter = 0;
-        while parameter < self.cells.len() {
-            let place = self.place(parameter, problem, &mut context.random);
-            let literal = self.values[parameter][place];
-            if problem.unconstrained || context.oracle.allows_change(&mut self.cells, literal) {
-                self.cells[parameter] = literal;
+impl Part {
+    fn new(
+        parameters: Vec<usize>,
+        cells: &mut [Literal],
+        problem: &Problem,
+        context: &mut Context,
+    ) -> Result<Self, TooHard> {
+        let (mut hits, mut listed) = (0, Vec::new());
+        for _ in 0..PILOT {
+            scatter(&parameters, cells, problem, &mut context.random);
+            hits += context.oracle.obeys(cells, &parameters) as usize;
+        }
+        if hits < QUICK && parameters.iter().all(|&p| problem.weights[p].is_empty()) {
+            let mut walk = Walk::new(parameters.clone(), &context.oracle);
+            while walk.advance(problem, &mut context.oracle)? {
+                if listed.len() == LISTED * parameters.len() {
+                    listed.clear();
+                    break;
+                }
+                listed.extend_from_slice(&walk.tuple);
             }
-            parameter += 1;
         }
+        Ok(Self {
+            parameters: parameters.into(),
+            listed: listed.into(),
+            tries: if hits < BEARABLE { 0 } else { TRIES },
+        })
     }
 
-    fn try_whole(&mut self, problem: &Problem, context: &mut Context) -> bool {
-        let mut parameter = 0;
-        while parameter < self.cells.len() {
-            let place = self.place(parameter, problem, &mut context.random);
-            self.cells[parameter] = self.values[parameter][place];
-            parameter += 1;
+    fn draw_uniformly(
+        &self,
+        cells: &mut [Literal],
+        problem: &Problem,
+        context: &mut Context,
+    ) -> bool {
+        let (parameters, mut index) = (&*self.parameters, 0);
+        if !self.listed.is_empty() {
+            let at = context.random.below(self.listed.len() / parameters.len()) * parameters.len();
+            while index < parameters.len() {
+                cells[parameters[index]] = self.listed[at + index];
+                index += 1;
+            }
+            return true;
         }
-        problem.unconstrained || context.oracle.is_valid(&self.cells)
+        while index < self.tries {
+            scatter(parameters, cells, problem, &mut context.random);
+            if context.oracle.obeys(cells, parameters) {
+                return true;
+            }
+            index += 1;
+        }
+        false
     }
 
-    #[inline(always)]
-    fn place(&self, parameter: usize, problem: &Problem, random: &mut Random) -> usize {
-        match &*problem.weights[parameter] {
-            [] => random.below(self.values[parameter].len()),
-            weights => random.weighted(weights),
+    /// Sets one feasible value after another, then offers each cell other values.
+    fn build(
+        &mut self,
+        draft: &mut Draft,
+        cells: &mut [Literal],
+        problem: &Problem,
+        context: &mut Context,
+    ) -> Result<(), TooHard> {
+        let count = self.parameters.len();
+        context.random.pick(&mut self.parameters, count);
+        draft.set.fill(false);
+        for &parameter in &self.parameters {
+            let values = &problem.reachable[parameter][..];
+            let mut place = place(parameter, problem, &mut context.random);
+            while !context.oracle.extend(draft, &[values[place]])? {
+                place = (place + 1) % values.len();
+            }
+            cells[parameter] = values[place];
         }
+        for step in 0..SWEEPS * count {
+            let parameter = self.parameters[step % count];
+            let place = place(parameter, problem, &mut context.random);
+            let literal = problem.reachable[parameter][place];
+            if literal != cells[parameter] && context.oracle.allows_change(cells, literal) {
+                cells[parameter] = literal;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives some parameters random values, whatever the constraints.
+fn scatter(parameters: &[usize], cells: &mut [Literal], problem: &Problem, random: &mut Random) {
+    let (reachable, mut index) = (&problem.reachable[..], 0);
+    while index < parameters.len() {
+        let parameter = parameters[index];
+        cells[parameter] = reachable[parameter][place(parameter, problem, random)];
+        index += 1;
+    }
+}
+
+/// A random place among the reachable values of a parameter.
+#[inline(always)]
+fn place(parameter: usize, problem: &Problem, random: &mut Random) -> usize {
+    match &*problem.weights[parameter] {
+        [] => random.below(problem.reachable[parameter].len()),
+        weights => random.weighted(weights),
     }
 }

@@ -24,15 +24,26 @@ pub(in crate::generate) struct Fresh {
 }
 
 impl Fresh {
-    pub(in crate::generate) fn new(problem: &Problem, context: &mut Context) -> Self {
+    pub(in crate::generate) fn new(
+        problem: &Problem,
+        context: &mut Context,
+    ) -> Result<Self, TooHard> {
         let parameters = (0..problem.reachable.len()).collect();
-        Self {
-            drawer: Drawer::new(problem, context),
+        Ok(Self {
+            drawer: Drawer::new(problem, context)?,
             taken: RowSet::new(context.oracle.literals.count()),
             walk: Walk::new(parameters, &context.oracle),
             listed: Vec::new(),
             all_listed: false,
-        }
+        })
+    }
+
+    /// Makes every row new again.
+    #[cfg(feature = "stream")]
+    pub(super) fn restart(&mut self, context: &Context) {
+        self.walk = Walk::new((0..self.drawer.cells.len()).collect(), &context.oracle);
+        self.taken.slots.fill(0);
+        (self.taken.count, self.all_listed) = (0, false);
     }
 
     /// Notes that a row is taken, and says whether it was new.

@@ -42,7 +42,7 @@ pub(super) fn suite(model: &Model, options: &Options) -> Result<Vec<Row>, Genera
     let problem = &values_of(options, context)?;
     let mut table = Table::new(options, &mut context.oracle)?;
     fill::draw(&mut table, problem, context)?;
-    let mut fresh = Fresh::new(problem, context);
+    let mut fresh = Fresh::new(problem, context)?;
     let mut spread = Spread::new(options, problem, context, HISTORY);
     let mut rows = Vec::new();
     for given in &table.rows {

@@ -77,7 +77,7 @@ impl<'a> Source<'a> {
         }
         Ok(Self {
             model,
-            fresh: Fresh::new(&problem, &mut context),
+            fresh: Fresh::new(&problem, &mut context)?,
             spread: Spread::new(&sampling, &problem, &context, HISTORY),
             points: Points::new(dimensions, &sampling),
             options: Options {
@@ -109,7 +109,7 @@ impl<'a> Source<'a> {
             Some(Some(cells)) => cells,
             _ => return false,
         };
-        if !oracle.is_valid(&cells) || !self.fresh.take(&cells) {
+        if !self.model.allows(row) || !self.fresh.take(&cells) {
             return false;
         }
         self.spread.remember(&cells);
@@ -144,7 +144,7 @@ impl<'a> Source<'a> {
             } else if !self.endless {
                 return Ok(None);
             }
-            self.fresh = Fresh::new(problem, context);
+            self.fresh.restart(context);
             self.spread.forget();
             self.rounds += 1;
         }

@@ -126,11 +126,16 @@ impl Spread {
 }
 
 fn pack(cells: &[Literal], bits: &mut [u64]) {
-    bits.fill(0);
-    let mut index = 0;
-    while index < cells.len() {
-        bits[cells[index] / 64] |= 1 << (cells[index] % 64);
-        index += 1;
+    // The literals of a row ascend.
+    let (mut index, mut word) = (0, 0);
+    while word < bits.len() {
+        let mut packed = 0;
+        while index < cells.len() && cells[index] / 64 == word {
+            packed |= 1 << (cells[index] % 64);
+            index += 1;
+        }
+        bits[word] = packed;
+        word += 1;
     }
 }
 
