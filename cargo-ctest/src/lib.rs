@@ -8,6 +8,7 @@ mod commands;
 mod execute;
 mod exit;
 mod files;
+mod formats;
 mod interrupt;
 mod model_file;
 mod percent;

@@ -95,6 +95,11 @@ impl Table {
         self.0.push(cells.into_iter().collect());
     }
 
+    /// The headings, then the other rows.
+    pub fn rows(&self) -> &[Vec<(Style, String)>] {
+        &self.0
+    }
+
     /// The lines, each after `indent`. The first `left` columns are aligned left, the rest right.
     pub fn render(&self, indent: &str, left: usize) -> String {
         let mut widths = Vec::new();

@@ -1,7 +1,7 @@
 //! Builds the test binaries.
 
 use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -27,6 +27,8 @@ pub struct Built {
     pub binaries: Vec<Binary>,
     /// All that cargo reported, dependencies too.
     pub artifacts: Vec<Artifact>,
+    /// The folder of the workspace.
+    pub root: PathBuf,
 }
 
 /// One test binary.
@@ -122,6 +124,7 @@ impl Build {
         Ok(Built {
             binaries,
             artifacts,
+            root: self.metadata.workspace_root.clone().into(),
         })
     }
 }

@@ -1,7 +1,6 @@
 //! `cargo ctest`: builds, runs, reports and gates.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
@@ -10,8 +9,9 @@ use crate::cargo::{self, Build, Selection};
 use crate::code_coverage::{Measurement, Reader};
 use crate::execute::{self, Filter, Runner, Settings, Test};
 use crate::exit::Exit;
+use crate::formats::Outputs;
 use crate::report::{Code, Gates, Report, TestReport};
-use crate::{files, interrupt, terminal};
+use crate::{interrupt, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,14 +20,11 @@ pub struct Arguments {
     #[command(flatten)]
     settings: Settings,
     /// Measure no code coverage, and so share the build of `cargo test`
-    #[arg(long, conflicts_with_all = ["fail_under_branches", "fail_under_regions"])]
+    #[arg(long, conflicts_with_all = ["fail_under_branches", "fail_under_regions", "lcov"])]
     no_coverage: bool,
     /// Read code coverage with the built-in reader, even if an llvm-cov is installed
     #[arg(long)]
     no_llvm_cov: bool,
-    /// Write the report to this file as JSON
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
     /// Accepted for habit's sake: every case always runs
     #[arg(long, hide = true)]
     no_fail_fast: bool,
@@ -36,6 +33,8 @@ pub struct Arguments {
     libtest: Vec<String>,
     #[command(flatten)]
     gates: Gates,
+    #[command(flatten)]
+    outputs: Outputs,
     #[command(flatten)]
     selection: Selection,
 }
@@ -106,9 +105,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     report.gates = gates.apply(&report);
     let printed = terminal::print(&report.to_string());
-    if let Some(path) = &arguments.json {
-        files::write_json(path, &report)?;
-    }
+    arguments.outputs.write(&report, &built.root)?;
     printed?;
     if report.exit() == Exit::NothingRan {
         super::matching(&tests, filter)?;

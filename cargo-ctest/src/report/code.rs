@@ -130,7 +130,7 @@ impl fmt::Display for Code {
 }
 
 impl Code {
-    fn table(&self) -> Table {
+    pub fn table(&self) -> Table {
         let mut table = Table::new(["file", "branches", "regions", "lines"]);
         let mut row = |style: Style, name: &str, figures: Figures| {
             let tallies = [figures.branches, figures.regions, figures.lines];

@@ -89,6 +89,11 @@ impl GateResult {
         }
     }
 
+    /// Such as `t-way coverage of 100%`.
+    pub fn title(&self) -> String {
+        format!("{} coverage of {}%", self.name, self.percent)
+    }
+
     pub fn exit(&self) -> Exit {
         if self.met {
             Exit::Success

@@ -14,9 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::execute::{Failure, FailureKind, Filter, Outcome, Test, Verdict};
 use crate::exit::Exit;
-pub use code::Code;
+pub use code::{Code, Counts};
 pub use gate::{GateResult, Gates};
 pub use negative::Negative;
+pub use text::spell;
 pub use tuples::{AtStrength, Tuples};
 
 pub const FORMAT: u32 = 1;

@@ -52,7 +52,7 @@ impl fmt::Display for Report {
 
 impl Report {
     /// The test's name, with its package and target if another test has that name.
-    pub(super) fn title(&self, test: &TestReport) -> String {
+    pub fn title(&self, test: &TestReport) -> String {
         match self
             .tests
             .iter()
@@ -67,7 +67,7 @@ impl Report {
         }
     }
 
-    fn table(&self) -> Table {
+    pub fn table(&self) -> Table {
         let headings = [
             "test",
             "cases",
@@ -165,11 +165,8 @@ impl Report {
         Ok(())
     }
 
-    fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
-        writeln!(f)?;
-        for gate in &self.gates {
-            write!(f, "{gate}")?;
-        }
+    /// Such as `9 passed; 0 failed`.
+    pub fn tallies(&self) -> String {
         use Outcome::{Crashed, Failed, KnownFailure, Passed, Skipped, TimedOut};
         let tally = |outcome: Outcome| {
             let count = self.cases().filter(|case| case.outcome == outcome).count();
@@ -178,16 +175,20 @@ impl Report {
         };
         let tallies = [Passed, Failed, TimedOut, Crashed, KnownFailure, Skipped].map(tally);
         let tallies: Vec<String> = tallies.into_iter().flatten().collect();
+        tallies.join("; ")
+    }
+
+    fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
+        writeln!(f)?;
+        for gate in &self.gates {
+            write!(f, "{gate}")?;
+        }
         let (style, result) = if self.exit() == Exit::Success {
             (GOOD, "ok")
         } else {
             (BAD, "FAILED")
         };
-        writeln!(
-            f,
-            "result: {style}{result}{style:#}. {}",
-            tallies.join("; ")
-        )
+        writeln!(f, "result: {style}{result}{style:#}. {}", self.tallies())
     }
 }
 
@@ -198,11 +199,7 @@ impl fmt::Display for GateResult {
         } else {
             (BAD, "gate not met")
         };
-        writeln!(
-            f,
-            "{style}{verdict}{style:#}: {} coverage of {}%",
-            self.name, self.percent
-        )?;
+        writeln!(f, "{style}{verdict}{style:#}: {}", self.title())?;
         for shortfall in &self.shortfalls {
             writeln!(f, "    {shortfall}")?;
         }
@@ -237,7 +234,8 @@ fn write_failure(f: &mut impl Write, case: &Case) -> fmt::Result {
         .try_for_each(|command| writeln!(f, "  rerun: {command}"))
 }
 
-fn spell(values: &Values) -> String {
+/// Such as `a = 1, b = x`.
+pub fn spell(values: &Values) -> String {
     let pairs = values
         .iter()
         .map(|(name, value)| format!("{name} = {}", label::write(value)));

@@ -1,0 +1,100 @@
+//! Annotations on GitHub Actions: lines on standard output, which the runner pins to the source.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::text::{self, printable, shortened};
+use crate::report::Report;
+use crate::terminal::{self, counted};
+
+/// GitHub drops a step's annotations of one level past this many.
+const SHOWN: usize = 10;
+
+/// Characters of a cause, of a panic's message, and of a whole annotation. The runner cuts one at 4,096.
+const CAUSE: usize = 300;
+const MESSAGE: usize = 2_000;
+const WHOLE: usize = 4_000;
+
+struct Annotation<'a> {
+    /// `file:line`, from the workspace root.
+    location: Option<&'a str>,
+    title: String,
+    lines: Vec<String>,
+}
+
+/// Annotates each unmet gate and each fault, if this is a run on GitHub Actions.
+pub fn annotate(report: &Report, root: &Path) -> Result<()> {
+    if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
+        return Ok(());
+    }
+    // GitHub wants paths from the root of the repository, which may lie above the workspace's.
+    let checkout =
+        env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonicalize().ok());
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let folder = checkout.and_then(|checkout| root.strip_prefix(checkout).ok());
+    let folder = folder.unwrap_or(Path::new(""));
+    let commands = errors(report).into_iter().take(SHOWN);
+    let commands = commands.map(|annotation| annotation.command("error", folder));
+    terminal::print(&commands.collect::<String>())
+}
+
+fn errors(report: &Report) -> Vec<Annotation<'_>> {
+    let unmet = report.gates.iter().filter(|gate| !gate.met);
+    let mut errors: Vec<_> = unmet
+        .map(|gate| Annotation {
+            location: None,
+            title: format!("gate not met: {}", gate.title()),
+            lines: gate.shortfalls.clone(),
+        })
+        .collect();
+    for test in &report.tests {
+        for fault in &test.faults {
+            let mut lines: Vec<String> = (text::causes(test, fault).iter())
+                .map(|(heading, text)| format!("{heading}: {}", shortened(text, CAUSE)))
+                .collect();
+            lines.push(shortened(&fault.message, MESSAGE).into_owned());
+            lines.extend(text::rerun(test, fault).map(|command| format!("rerun: {command}")));
+            // A panic in a dependency has no place in the repository.
+            let is_ours = Path::new(&fault.location).is_relative();
+            if !is_ours {
+                lines.insert(0, format!("at {}", fault.location));
+            }
+            let cases = counted(fault.cases.len(), "case");
+            errors.push(Annotation {
+                location: Some(if is_ours {
+                    &fault.location
+                } else {
+                    &test.location
+                }),
+                title: format!("{}: {cases} failed", report.title(test)),
+                lines,
+            });
+        }
+    }
+    errors
+}
+
+impl Annotation<'_> {
+    fn command(&self, level: &str, folder: &Path) -> String {
+        let place = self.location.and_then(|location| location.rsplit_once(':'));
+        let place = place.map_or_else(String::new, |(file, line)| {
+            let file = folder.join(file).to_string_lossy().replace('\\', "/");
+            format!("file={},line={},", property(&file), property(line))
+        });
+        let message = data(&shortened(&self.lines.join("\n"), WHOLE));
+        format!(
+            "::{level} {place}title={}::{message}\n",
+            property(&self.title)
+        )
+    }
+}
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,153 @@
+//! A summary in GitHub's Markdown. Users' text stands only in code spans and blocks, where neither
+//! markup, links nor mentions take effect.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::text::{self, printable, shortened};
+use crate::exit::Exit;
+use crate::report::{Fault, Report, Status, TestReport, spell};
+use crate::terminal::{BOLD, Table, counted};
+
+/// With these, a summary stays far below GitHub's limit of 1 MiB.
+const FAULTS_SHOWN: usize = 20;
+const ROWS_SHOWN: usize = 500;
+const ITEMS_SHOWN: usize = 10;
+const SPAN: usize = 300;
+const BLOCK: usize = 2_000;
+
+pub struct Markdown<'a>(pub &'a Report);
+
+impl Display for Markdown<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let report = self.0;
+        let result = match report.exit() {
+            Exit::Success => "✅ Combinatorial tests: ok",
+            _ => "❌ Combinatorial tests: failed",
+        };
+        writeln!(f, "## {result}\n\n{}", report.tallies())?;
+        for gate in &report.gates {
+            let verdict = if gate.met { "met" } else { "not met" };
+            writeln!(f, "\n**Gate {verdict}:** {}", gate.title())?;
+            write_list(f, gate.shortfalls.iter().map(|line| span(line)), 0)?;
+        }
+        self.write_faults(f)?;
+        if !report.tests.is_empty() {
+            writeln!(f, "\n### t-way coverage\n")?;
+            write_table(f, &report.table())?;
+            self.write_missing(f)?;
+        }
+        if let Some(code) = report.code.as_ref().filter(|code| !code.files.is_empty()) {
+            writeln!(f, "\n### Code coverage\n")?;
+            write_table(f, &code.table())?;
+        }
+        Ok(())
+    }
+}
+
+impl Markdown<'_> {
+    fn write_faults(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let tests = self.0.tests.iter();
+        let faults: Vec<(&TestReport, &Fault)> = tests
+            .flat_map(|test| test.faults.iter().map(move |fault| (test, fault)))
+            .collect();
+        if !faults.is_empty() {
+            writeln!(f, "\n### {}", counted(faults.len(), "fault"))?;
+        }
+        for (test, fault) in faults.iter().take(FAULTS_SHOWN) {
+            let (title, location) = (span(&self.0.title(test)), span(&fault.location));
+            let cases = counted(fault.cases.len(), "case");
+            writeln!(f, "\n#### {title}: {cases} failed at {location}")?;
+            let causes = text::causes(test, fault).into_iter();
+            let causes = causes.map(|(heading, text)| format!("{heading}: {}", span(&text)));
+            write_list(f, causes, 0)?;
+            write_block(f, "text", &shortened(&fault.message, BLOCK))?;
+            // Half a command is of no use.
+            for command in text::rerun(test, fault)
+                .iter()
+                .filter(|it| it.len() <= BLOCK)
+            {
+                write_block(f, "sh", command)?;
+            }
+        }
+        match faults.len().saturating_sub(FAULTS_SHOWN) {
+            0 => Ok(()),
+            more => writeln!(f, "\nAnd {}.", counted(more, "more fault")),
+        }
+    }
+
+    fn write_missing(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let missing = |test: &TestReport| {
+            test.tuples.share(0).whole - test.tuples.passed + test.negative.required
+                - test.negative.passed
+        };
+        let tests = self.0.tests.iter();
+        let tests = tests.filter(|test| test.status == Status::Selected && missing(test) > 0);
+        for test in tests.take(FAULTS_SHOWN) {
+            let (title, count) = (span(&self.0.title(test)), missing(test));
+            writeln!(f, "\n{title} is missing {}:", counted(count, "tuple"))?;
+            let listed = test.missing.iter().chain(&test.negative.missing);
+            write_list(f, listed.map(|tuple| span(&spell(tuple))), count as usize)?;
+        }
+        Ok(())
+    }
+}
+
+/// The first items. There are `total` in all, if that is more than are given.
+fn write_list(
+    f: &mut Formatter<'_>,
+    items: impl Iterator<Item = String>,
+    total: usize,
+) -> fmt::Result {
+    let items: Vec<String> = items.collect();
+    if !items.is_empty() {
+        writeln!(f)?;
+    }
+    for item in items.iter().take(ITEMS_SHOWN) {
+        writeln!(f, "- {item}")?;
+    }
+    match total.max(items.len()).saturating_sub(ITEMS_SHOWN) {
+        0 => Ok(()),
+        more => writeln!(f, "- and {more} more"),
+    }
+}
+
+/// A table whose first column holds names, and the rest figures.
+fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+    let rows = table.rows();
+    for (index, row) in rows.iter().enumerate().take(1 + ROWS_SHOWN) {
+        for (column, (style, text)) in row.iter().enumerate() {
+            match (index, column, text.trim()) {
+                (1.., _, text) if *style == BOLD => write!(f, "| **{text}** ")?,
+                (1.., 0, name) => write!(f, "| {} ", span(name).replace('|', "\\|"))?,
+                (_, _, text) => write!(f, "| {text} ")?,
+            }
+        }
+        writeln!(f, "|")?;
+        if index == 0 {
+            writeln!(f, "|:--|{}", "--:|".repeat(row.len() - 1))?;
+        }
+    }
+    match rows.len().saturating_sub(1 + ROWS_SHOWN) {
+        0 => Ok(()),
+        more => writeln!(f, "\nAnd {more} more."),
+    }
+}
+
+fn write_block(f: &mut Formatter<'_>, language: &str, text: &str) -> fmt::Result {
+    let text = printable(text);
+    let fence = fence(&text, 3);
+    writeln!(f, "\n{fence}{language}\n{}\n{fence}", text.trim_end())
+}
+
+fn span(text: &str) -> String {
+    let text = printable(&shortened(text, SPAN)).replace('\n', "\\n");
+    let fence = fence(&text, 1);
+    let padding = if fence.len() > 1 { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// More backticks than `text` has in a row.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}

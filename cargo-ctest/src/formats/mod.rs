@@ -1,0 +1,63 @@
+//! The report as other programs and people read it. Each format is made from the [`Report`] alone,
+//! so a merged report gets them all.
+
+mod github;
+mod junit;
+mod lcov;
+mod markdown;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::exit::Exit;
+use crate::files;
+use crate::report::Report;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Outputs {
+    /// Write the report to this file as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write the cases and the gates as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write the line and branch coverage as an LCOV tracefile
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
+    /// Write a summary in Markdown, for a CI job or a pull request
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// Writes each file that was asked for, even if another can't be written, and annotates a run
+    /// on GitHub Actions. The report's paths start at `root`, the workspace's folder.
+    pub fn write(&self, report: &Report, root: &Path) -> Result<()> {
+        let write = |path: &Option<PathBuf>, render: &dyn Fn() -> Result<String>| match path {
+            Some(path) => files::write(path, render()?.as_bytes()),
+            None => Ok(()),
+        };
+        let results = [
+            (self.json.iter()).try_for_each(|path| files::write_json(path, report)),
+            write(&self.junit, &|| Ok(junit::Junit(report).to_string())),
+            write(&self.markdown, &|| {
+                Ok(markdown::Markdown(report).to_string())
+            }),
+            write(&self.lcov, &|| {
+                // Left alone, the file of an earlier run would pass for this one's.
+                let lcov = report.code.as_ref().map(|code| lcov::Lcov { code, root });
+                Ok(lcov.map_or_else(String::new, |lcov| lcov.to_string()))
+            }),
+            github::annotate(report, root),
+        ];
+        results.into_iter().collect::<Result<()>>()?;
+        if self.lcov.is_some() && report.code.is_none() {
+            let message = "--lcov needs code coverage, which was not measured";
+            return Err(Exit::NoCodeCoverage.min(report.exit()).error(message));
+        }
+        Ok(())
+    }
+}
