@@ -1,6 +1,6 @@
 //! From the profiles of a run's cases to its code coverage.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,6 +13,7 @@ use super::formats::raw_profile::Counters;
 use super::instrument::Instrumentation;
 use super::llvm_cov::Search;
 use super::profiles;
+use super::reach::{self, Reach, Visitors};
 use super::sums::FunctionSums;
 
 /// What turns the profiles into counts.
@@ -28,6 +29,8 @@ pub enum Reader {
 pub struct CodeCoverage {
     /// By path from the workspace root: the fingerprint of each file's text, and its functions.
     pub files: BTreeMap<String, (String, Vec<FunctionSums>)>,
+    /// For each test, by the key that its cases were added under.
+    pub reach: HashMap<String, Vec<Reach>>,
     pub reader: Reader,
     /// Why the llvm-cov that the user named was not used.
     pub warning: Option<String>,
@@ -53,6 +56,7 @@ pub enum Ending {
 pub struct Measurement {
     llvm_cov: Option<Search>,
     map: CodeMap,
+    places: reach::Index,
     unbuilt_targets: Vec<String>,
     cases: Mutex<Cases>,
 }
@@ -60,6 +64,7 @@ pub struct Measurement {
 #[derive(Default)]
 struct Cases {
     counters: Counters,
+    visitors: HashMap<String, Visitors>,
     executables: HashSet<PathBuf>,
     should_panic: usize,
     first_error: Option<anyhow::Error>,
@@ -72,23 +77,32 @@ impl Measurement {
         build: Products,
         preferred: Reader,
     ) -> Result<Self> {
+        let map = CodeMap::read(build)?;
         Ok(Self {
             llvm_cov: (preferred == Reader::LlvmCov)
                 .then(|| Search::new(&instrumentation.toolchain)),
-            map: CodeMap::read(build)?,
+            places: reach::Index::new(&map),
+            map,
             unbuilt_targets: build.unbuilt_targets(),
             cases: Mutex::default(),
         })
     }
 
     /// Takes note of a case as it ends, so that its folder can go before the next one starts.
-    pub fn add(&self, binary: &Artifact, folder: &Path, ending: Ending) {
+    /// `case` is a key for its test, and its index there.
+    pub fn add(&self, binary: &Artifact, case: (String, usize), folder: &Path, ending: Ending) {
         let counters = (ending == Ending::Passed).then(|| profiles::read(folder));
+        let reached = counters.iter().flatten();
+        let reached = Vec::from_iter(reached.flat_map(|it| self.places.places(&self.map, it)));
         let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
         cases
             .executables
             .extend(binary.executable.clone().map(Into::into));
         cases.should_panic += usize::from(ending == Ending::PassedByPanicking);
+        let visitors = cases.visitors.entry(case.0).or_default();
+        for place in reached {
+            visitors.entry(place).or_default().insert(case.1);
+        }
         match counters {
             Some(Ok(counters)) => cases.counters.merge(&counters),
             Some(Err(error)) => _ = cases.first_error.get_or_insert(error),
@@ -112,7 +126,10 @@ impl Measurement {
             let functions = functions.map(|mapping| mapping.sums(cases.counters.of(mapping.key)));
             (path.clone(), (file.source.clone(), functions.collect()))
         };
+        let paths = Vec::from_iter(map.files.keys());
+        let reach = |(test, visitors)| (test, reach::group(visitors, &paths));
         let mut coverage = CodeCoverage {
+            reach: cases.visitors.into_iter().map(reach).collect(),
             unlinked_packages: unlinked_packages(&map, &files, &cases.executables),
             unbuilt_targets: self.unbuilt_targets,
             should_panic_cases: cases.should_panic,

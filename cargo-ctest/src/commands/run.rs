@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::cargo::{self, Build, Selection};
-use crate::code_coverage::{Measurement, Reader};
+use crate::code_coverage::{CodeCoverage, Measurement, Reader};
 use crate::execute::{self, Filter, Runner, Settings, Test};
 use crate::exit::Exit;
 use crate::formats::Outputs;
-use crate::report::{Code, Gates, Report, TestReport};
+use crate::report::{Gates, Report, TestReport};
 use crate::{interrupt, terminal};
 
 #[derive(clap::Args)]
@@ -101,7 +101,12 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
             .collect::<Result<_>>()?,
     );
     if let Some(measurement) = measurement.filter(|_| report.exit() != Exit::NothingRan) {
-        report.code = code(measurement);
+        report.code = code(measurement).map(|mut coverage| {
+            for (test, reported) in tests.iter().zip(&mut report.tests) {
+                reported.set_reach(coverage.reach.remove(&test.key()).unwrap_or_default());
+            }
+            coverage.into()
+        });
     }
     report.gates = gates.apply(&report);
     let printed = terminal::print(&report.to_string());
@@ -115,11 +120,11 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
 }
 
 /// The run's code coverage. A failure to measure it must cost no test results, so it only warns.
-fn code(measurement: Result<Measurement>) -> Option<Code> {
+fn code(measurement: Result<Measurement>) -> Option<CodeCoverage> {
     match measurement.and_then(Measurement::finish) {
         Ok(coverage) => {
             coverage.warning.iter().for_each(terminal::warning);
-            Some(coverage.into())
+            Some(coverage)
         }
         Err(error) => {
             terminal::warning(format_args!("code coverage was not measured: {error:#}"));

@@ -35,6 +35,13 @@ pub struct Test<'a> {
     pub cases: Vec<String>,
 }
 
+impl Test<'_> {
+    /// Tells it from the other tests of a run.
+    pub fn key(&self) -> String {
+        format!("{:?} {}", self.binary.artifact.executable, self.name)
+    }
+}
+
 /// The tests of all the binaries, those of each in the order of their names.
 pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
     let mut tests = Vec::new();

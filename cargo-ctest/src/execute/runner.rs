@@ -133,7 +133,7 @@ impl<'a> Runner<'a> {
                 Outcome::Passed => Ending::Passed,
                 _ => Ending::NotPassed,
             };
-            coverage.add(&test.binary.artifact, &folder, ending);
+            coverage.add(&test.binary.artifact, (test.key(), case), &folder, ending);
         }
         // Whatever can't go now goes with the scratch folder.
         let _ = fs::remove_dir_all(folder);

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, printable, shortened};
 use crate::exit::Exit;
-use crate::report::{Fault, Report, Status, TestReport, spell};
+use crate::report::{Fault, Report, Status, TestReport, Untaken, spell};
 use crate::terminal::{BOLD, Table, counted};
 
 /// With these, a summary stays far below GitHub's limit of 1 MiB.
@@ -40,7 +40,7 @@ impl Display for Markdown<'_> {
             writeln!(f, "\n### Code coverage\n")?;
             write_table(f, &code.table())?;
         }
-        Ok(())
+        self.write_model_gaps(f)
     }
 }
 
@@ -73,6 +73,24 @@ impl Markdown<'_> {
             0 => Ok(()),
             more => writeln!(f, "\nAnd {}.", counted(more, "more fault")),
         }
+    }
+
+    fn write_model_gaps(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let untaken = self.0.untaken();
+        let inert = |test: &TestReport| {
+            let hint = test.inert_hint(span)?;
+            Some(format!("{}: {hint}", span(&self.0.title(test))))
+        };
+        let inert: Vec<String> = self.0.tests.iter().filter_map(inert).collect();
+        if !(untaken.is_empty() && inert.is_empty()) {
+            writeln!(f, "\n### Gaps in the models")?;
+        }
+        write_list(f, inert.into_iter(), 0)?;
+        if !untaken.is_empty() {
+            writeln!(f, "\nNo passing case takes {}:", Untaken::count(&untaken))?;
+        }
+        let item = |it: &Untaken| format!("{} is {}", span(&it.place), it.words);
+        write_list(f, untaken.iter().map(item), 0)
     }
 
     fn write_missing(&self, f: &mut Formatter<'_>) -> fmt::Result {

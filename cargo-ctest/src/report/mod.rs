@@ -2,7 +2,9 @@
 //! users store these files, so fields may be added but never changed.
 
 mod code;
+mod gaps;
 mod gate;
+mod inert;
 mod negative;
 mod text;
 mod tuples;
@@ -12,9 +14,11 @@ use ctest_core::{Cell, Model};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::code_coverage::Reach;
 use crate::execute::{Failure, FailureKind, Filter, Outcome, Test, Verdict};
 use crate::exit::Exit;
 pub use code::{Code, Counts};
+pub use gaps::Untaken;
 pub use gate::{GateResult, Gates};
 pub use negative::Negative;
 pub use text::spell;
@@ -51,8 +55,16 @@ pub struct TestReport {
     pub missing: Vec<Values>,
     /// The next strength up, and any that a gate asks for.
     pub other_strengths: Vec<AtStrength>,
+    /// The pairs that count and that no case holds, unless they are too many to list.
+    pub unplanned_pairs: Option<Vec<Values>>,
     pub negative: Negative,
     pub cases: Vec<Case>,
+    /// Which passing cases reached which code.
+    #[serde(default)]
+    pub reach: Vec<Reach>,
+    /// Those that the cases show to have no effect on which code runs.
+    #[serde(default)]
+    pub inert_parameters: Vec<String>,
     pub faults: Vec<Fault>,
     pub extra_runs: u64,
 }
@@ -204,7 +216,11 @@ impl TestReport {
                 .map(|tuple| values(model, tuple))
                 .collect(),
             other_strengths: measured.other_strengths,
+            unplanned_pairs: (measured.unplanned_pairs)
+                .map(|pairs| pairs.into_iter().map(|pair| values(model, pair)).collect()),
             negative: measured.negative,
+            reach: Vec::new(),
+            inert_parameters: Vec::new(),
             faults: faults(&cases),
             cases,
             extra_runs: 0,

@@ -46,6 +46,7 @@ impl fmt::Display for Report {
         if let Some(code) = &self.code {
             write!(f, "\n{code}")?;
         }
+        self.write_model_gaps(f)?;
         self.write_summary(f)
     }
 }

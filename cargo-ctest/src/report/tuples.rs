@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ctest_core::measure::{MeasureError, Meter};
+use ctest_core::measure::{Coverage, MeasureError, Meter};
 use ctest_core::protocol::Description;
 use ctest_core::{PartialRow, Strength, Tuple};
 use serde::{Deserialize, Serialize};
@@ -68,6 +68,7 @@ pub(super) struct Measured {
     pub(super) tuples: Tuples,
     pub(super) missing: Vec<Tuple>,
     pub(super) other_strengths: Vec<AtStrength>,
+    pub(super) unplanned_pairs: Option<Vec<Tuple>>,
     pub(super) negative: Negative,
 }
 
@@ -119,6 +120,13 @@ pub(super) fn measure(
     };
 
     let sizes = model.sizes();
+    let unplanned_pairs = if strength.t >= 2 && tuples.planned == passed.valid || sizes.len() < 2 {
+        Some(Vec::new())
+    } else {
+        let pairs = meter.measure_partial(&2.into(), &rows_where(|_| true)).ok();
+        let all_listed = |pairs: &Coverage| pairs.valid - pairs.covered <= listed as u64;
+        pairs.filter(all_listed).map(|pairs| pairs.missing)
+    };
     let mut other_strengths = Vec::new();
     if let Some(gated) = gated {
         let mut strengths: BTreeSet<_> = gated.iter().map(|&t| t.min(sizes.len())).collect();
@@ -149,6 +157,7 @@ pub(super) fn measure(
         tuples,
         missing: passed.missing,
         other_strengths,
+        unplanned_pairs,
         negative: Negative::measure(test, outcomes, listed)?,
     })
 }

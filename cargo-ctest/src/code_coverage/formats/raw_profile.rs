@@ -23,6 +23,11 @@ impl Counters {
         self.0.get(&function).map_or(&[], Vec::as_slice)
     }
 
+    /// The functions that ran.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionKey> {
+        self.0.keys().copied()
+    }
+
     /// Adds the counters of other processes to these.
     pub fn merge(&mut self, other: &Self) {
         for (&function, counts) in &other.0 {
