@@ -1,6 +1,8 @@
 //! All that decides the rows of one test: its model, what to cover, what is invalid, and what is
 //! known to fail.
 
+#[cfg(feature = "best")]
+mod best;
 pub(crate) mod negative;
 mod rules;
 
@@ -111,6 +113,16 @@ impl Design {
         stored: &[PartialRow],
         generate: impl FnOnce(&Model, &Options) -> Result<Vec<Row>, GenerateError>,
     ) -> Result<Vec<Row>, GenerateError> {
+        self.rows_from(stored, generate, &mut crate::generate::generate)
+    }
+
+    /// The same, with a generator for the rows of each invalid value or combination too.
+    fn rows_from(
+        &self,
+        stored: &[PartialRow],
+        generate: impl FnOnce(&Model, &Options) -> Result<Vec<Row>, GenerateError>,
+        negative: negative::Generator,
+    ) -> Result<Vec<Row>, GenerateError> {
         let passing = self.passing();
         let mut can_pass = None;
         let mut options = self.options.clone();
@@ -128,7 +140,7 @@ impl Design {
             Err(GenerateError::NoValidRow) => Vec::new(),
             rows => rows?,
         };
-        let negative = self.negative_rows(&mut others)?;
+        let negative = self.negative_rows(&mut others, negative)?;
         let rows = [valid, negative, self.failing_rows(&others)?].concat();
         if rows.is_empty() {
             return Err(GenerateError::NoValidRow);

@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctest_core::design::Design;
-use ctest_core::generate::{self, GenerateError, Options, Search, Strategy};
+use ctest_core::generate::{self, GenerateError, Search, Strategy};
 use ctest_core::measure::Meter;
-use ctest_core::{Cell, Model, PartialRow, Row, suite_file};
+use ctest_core::{Cell, PartialRow, Row, suite_file};
 
 use crate::exit::Exit;
 use crate::model_file::{self, Loaded};
@@ -80,10 +80,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         options,
         ..loaded.design.clone()
     };
-    let rows = design.rows(&[], |model, options| match effort {
-        Effort::Best => search(model, options, arguments),
-        Effort::Fast | Effort::Default => generate::generate(model, options),
-    });
+    let rows = match effort {
+        Effort::Best => search(&design, arguments),
+        Effort::Fast | Effort::Default => design.rows(&[], generate::generate),
+    };
     let rows = rows.with_context(|| name.to_string())?;
     terminal::print(&suite_file::write(&rows, &file.model, &file.aliases))?;
     if !arguments.quiet {
@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn search(model: &Model, options: &Options, flags: &Arguments) -> Result<Vec<Row>, GenerateError> {
+fn search(design: &Design, flags: &Arguments) -> Result<Vec<Row>, GenerateError> {
     let spinner = match flags.quiet {
         true => indicatif::ProgressBar::hidden(),
         false => terminal::spinner("Searching"),
@@ -109,7 +109,7 @@ fn search(model: &Model, options: &Options, flags: &Arguments) -> Result<Vec<Row
         progress: &|rows, bound| spinner.set_message(format!("{rows} rows, of at least {bound}")),
         ..Search::new(flags.time.unwrap_or(DEFAULT_TIME))
     };
-    let rows = generate::best(model, options, search);
+    let rows = design.best_rows(search);
     spinner.finish_and_clear();
     rows
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use ctest_core::generate::{self, Search};
+use ctest_core::generate::Search;
 use ctest_core::suite_file::{self, Aliases};
 use ctest_core::{Row, protocol};
 
@@ -84,7 +84,7 @@ fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
         start: Some(compiled.clone()),
         ..Search::new(arguments.time)
     };
-    let found = design.rows(&[], |model, options| generate::best(model, options, search));
+    let found = design.best_rows(search);
     spinner.finish_and_clear();
     let found: Vec<Row> = found?;
     // New rows rename the cases, which only fewer of them are worth.

@@ -6,9 +6,12 @@
 
 use super::{Design, Rule};
 use crate::condition::Builder;
-use crate::generate::{self, GenerateError, Options};
+use crate::generate::{GenerateError, Options};
 use crate::sat::{Checker, TooHard};
 use crate::{Cell, Constraint, Group, Model, PartialRow, Row, Strength, Tuple, limits};
+
+pub(super) type Generator<'a> =
+    &'a mut dyn FnMut(&Model, &Options) -> Result<Vec<Row>, GenerateError>;
 
 impl Rule {
     /// Its invalid combinations: the values of its parameters that `allows` finds in some row of
@@ -71,6 +74,7 @@ impl Design {
     pub(super) fn negative_rows(
         &self,
         given: &mut Vec<&PartialRow>,
+        generate: Generator,
     ) -> Result<Vec<Row>, GenerateError> {
         let mut rows = Vec::new();
         if self.invalid.rules.is_empty() {
@@ -87,7 +91,7 @@ impl Design {
             for combination in rule.combinations(&self.model, &mut allows)? {
                 let model = self.avoiding_known_failures(holding(flipped.clone(), &combination));
                 let held = take_held(given, &model, &combination)?;
-                match self.rows_with(&combination, &model, held) {
+                match self.rows_with(&combination, &model, held, generate) {
                     Err(GenerateError::NoValidRow) => {}
                     more => rows.append(&mut more?),
                 }
@@ -103,6 +107,7 @@ impl Design {
         combination: &[Cell],
         model: &Model,
         given: Vec<PartialRow>,
+        generate: Generator,
     ) -> Result<Vec<Row>, GenerateError> {
         let groups = self.companions(&self.options.strength, combination);
         let count = model.parameters().len();
@@ -120,7 +125,7 @@ impl Design {
         options.max_tuples = self.options.max_tuples;
         options.weights.clone_from(&self.options.weights);
         options.given = given;
-        generate::generate(model, &options)
+        generate(model, &options)
     }
 }
 

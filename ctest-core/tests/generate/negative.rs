@@ -285,3 +285,16 @@ fn a_condition_with_too_many_combinations_gets_a_covering_array() {
         assert_eq!([coverage.valid, coverage.covered], [wanted as u64; 2]);
     }
 }
+
+#[cfg(feature = "best")]
+#[test]
+fn a_longer_search_keeps_every_negative_tuple() {
+    for (design, all) in designs(5).filter(|(_, all)| !all.is_empty()).take(150) {
+        let mut search = ctest_core::generate::Search::new(std::time::Duration::from_millis(2));
+        search.start = Some(all.iter().step_by(3).cloned().collect());
+        let rows = design.best_rows(search).unwrap();
+        assert!(rows.iter().all(|row| all.contains(row)), "{design:?}");
+        let [held, wanted] = [&rows, &all].map(|rows| negative_tuples(&design, rows));
+        assert_eq!(held, wanted, "{design:?}");
+    }
+}
