@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::commands::{generate, list, measure, optimize, run};
+use crate::commands::{generate, list, measure, optimize, replay, run};
 
 /// Runs #[combinatorial] tests, reports what they cover, and gates on it.
 #[derive(Parser)]
@@ -27,6 +27,8 @@ pub struct Arguments {
 pub enum Command {
     /// Show each test's model and rows, without running any
     List(list::Arguments),
+    /// Run any one row of a test, and show its output
+    Replay(replay::Arguments),
     /// Search for fewer rows, and write them to each test's `rows` file
     Optimize(optimize::Arguments),
     /// Print a suite for a model in the language of PICT

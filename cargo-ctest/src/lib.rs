@@ -8,10 +8,12 @@ mod commands;
 mod execute;
 mod exit;
 mod files;
+mod follow_up;
 mod formats;
 mod interrupt;
 mod model_file;
 mod percent;
+mod repeat;
 mod report;
 mod terminal;
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::causes::confirmed;
 use crate::fixture::{Fixture, items, outcomes, test};
 
 const EXAMPLE: &str = include_str!("../../examples/csv/tests/round_trip.rs");
@@ -27,7 +28,7 @@ fn strips_the_mark(values: &Value) -> bool {
 }
 
 #[test]
-fn thirty_rows_cover_the_403_pairs_and_find_both_failures() {
+fn thirty_rows_cover_the_403_pairs_and_name_both_causes() {
     let (run, report) = fixture("csv_failing", &without_known_failures()).report("");
     run.exits(1)
         .says("field = backslash")
@@ -38,6 +39,14 @@ fn thirty_rows_cover_the_403_pairs_and_find_both_failures() {
     }
     assert!(test["tuples"]["passed"].as_u64() < Some(403));
     assert_eq!(test["other_strengths"][0]["required"], 2958);
+    assert_eq!(
+        confirmed(test),
+        [
+            "!double_quote && field == backslash",
+            "style == Necessary && field == byte_order_mark"
+        ]
+    );
+    assert!(test["extra_runs"].as_u64() <= Some(40), "{}", run.text);
     let cases = items(&test["cases"]);
     assert!(cases.len() <= 30, "{} rows", cases.len());
     for case in cases {
@@ -75,9 +84,15 @@ fn with_its_two_known_failures_the_example_meets_a_full_gate() {
 }
 
 #[test]
-fn the_hang_at_a_capacity_of_one_times_out() {
+fn the_hang_at_a_capacity_of_one_times_out_and_is_named() {
     let source = EXAMPLE.replace("#[values(2, 8192)]", "#[values(1, 2, 8192)]");
     let (run, report) = fixture("csv_hang", &source).report("--timeout 1s --test-threads 8");
     run.exits(1);
     assert!(outcomes(test(&report, "round_trip"), "capacity", "1").contains(&"timed_out"));
+    let causes = confirmed(test(&report, "round_trip"));
+    assert!(
+        causes.contains(&"terminator == CRLF && capacity == 1"),
+        "{}",
+        run.text
+    );
 }

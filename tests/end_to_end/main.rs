@@ -4,6 +4,7 @@ mod fixture;
 
 mod attribute;
 mod cargo_integration;
+mod causes;
 mod code_coverage;
 mod compile_errors;
 mod csv_model;
@@ -16,4 +17,5 @@ mod outcomes;
 mod pict_suite;
 mod processes;
 mod protocol;
+mod replay;
 mod rows_file;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::code_map::{CodeMap, Files, MeasuredFile, Products};
 use super::formats::raw_profile::Counters;
+use super::hints::Hints;
 use super::instrument::Instrumentation;
 use super::llvm_cov::Search;
 use super::profiles;
@@ -65,6 +66,8 @@ pub struct Measurement {
 struct Cases {
     counters: Counters,
     visitors: HashMap<String, Visitors>,
+    /// Those of the failing cases, by fault.
+    failed: HashMap<String, Counters>,
     executables: HashSet<PathBuf>,
     should_panic: usize,
     first_error: Option<anyhow::Error>,
@@ -108,6 +111,20 @@ impl Measurement {
             Some(Err(error)) => _ = cases.first_error.get_or_insert(error),
             None => {}
         }
+    }
+
+    /// Keeps a failing case's counters for [`Self::hints`], which can do without any that it lacks.
+    pub fn add_failure(&self, fault: String, folder: &Path) {
+        if let Ok(counters) = profiles::read(folder) {
+            let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+            cases.failed.entry(fault).or_default().merge(&counters);
+        }
+    }
+
+    /// The code that the cases of each fault reached, and no passing case.
+    pub fn hints(&self) -> Hints {
+        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        Hints::new(&self.map, &cases.counters, &cases.failed)
     }
 
     /// The coverage of the cases added, from llvm-cov if that is preferred and one works.

@@ -4,6 +4,7 @@ pub mod generate;
 pub mod list;
 pub mod measure;
 pub mod optimize;
+pub mod replay;
 pub mod run;
 
 use anyhow::Result;
@@ -16,6 +17,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     match arguments.command {
         None => run::run(arguments.run),
         Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::Replay(arguments)) => replay::run(&arguments),
         Some(Command::Optimize(arguments)) => optimize::run(&arguments),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
         Some(Command::Measure(arguments)) => measure::run(&arguments),

@@ -7,9 +7,11 @@ use clap::Parser;
 
 use crate::cargo::{self, Build, Selection};
 use crate::code_coverage::{CodeCoverage, Measurement, Reader};
-use crate::execute::{self, Filter, Runner, Settings, Test};
+use crate::execute::{self, Filter, Runner, Settings};
 use crate::exit::Exit;
+use crate::follow_up::Budget;
 use crate::formats::Outputs;
+use crate::repeat::Repeat;
 use crate::report::{Gates, Report, TestReport};
 use crate::{interrupt, terminal};
 
@@ -19,6 +21,9 @@ pub struct Arguments {
     filter: Filter,
     #[command(flatten)]
     settings: Settings,
+    /// Raise each test's strength to N for this run, by adding rows
+    #[arg(short = 't', value_name = "N")]
+    strength: Option<NonZeroUsize>,
     /// Measure no code coverage, and so share the build of `cargo test`
     #[arg(long, conflicts_with_all = ["fail_under_branches", "fail_under_regions", "lcov"])]
     no_coverage: bool,
@@ -31,6 +36,8 @@ pub struct Arguments {
     /// Filters and --test-threads, where `cargo test` takes them
     #[arg(last = true, value_name = "LIBTEST ARGUMENTS")]
     libtest: Vec<String>,
+    #[command(flatten)]
+    budget: Budget,
     #[command(flatten)]
     gates: Gates,
     #[command(flatten)]
@@ -73,12 +80,21 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         (built, Some(measurement))
     };
     interrupt::catch();
-    let tests = execute::discover(&built.binaries)?;
+    let mut tests = execute::discover(&built.binaries)?;
+    for test in &mut tests {
+        if let Some(t) = arguments
+            .strength
+            .filter(|_| filter.admits(test) && filter.matches_some(test))
+        {
+            test.raise_strength(t.get())?;
+        }
+    }
     let coverage = measurement
         .as_ref()
         .and_then(|started| started.as_ref().ok());
-    let verdicts =
-        Runner::new(&arguments.settings, selection.quiet, coverage)?.run(&tests, filter)?;
+    let runner = Runner::new(&arguments.settings, selection.quiet, coverage)?;
+    let verdicts = runner.run(&tests, filter)?;
+    let findings = arguments.budget.follow_up(&runner, &tests, &verdicts)?;
     if interrupt::happened() {
         let ended = verdicts.iter().flatten().flatten().count();
         let message = format!(
@@ -88,18 +104,19 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         return Err(Exit::Interrupted.error(message));
     }
 
-    let report_on = |(test, verdicts)| {
-        TestReport::new(test, verdicts, filter, gates, |case| {
-            rerun(selection, test, case)
-        })
+    let repeat = Repeat {
+        selection,
+        no_coverage: arguments.no_coverage,
     };
-    let mut report = Report::new(
-        tests
-            .iter()
-            .zip(verdicts)
-            .map(report_on)
-            .collect::<Result<_>>()?,
-    );
+    let hints = coverage.map(Measurement::hints).unwrap_or_default();
+    let mut reports = Vec::new();
+    for ((test, verdicts), findings) in tests.iter().zip(verdicts).zip(&findings) {
+        let rerun = |case: &str| repeat.case(test, case);
+        let mut report = TestReport::new(test, verdicts, filter, gates, rerun)?;
+        report.explain(test, findings, &hints, &repeat);
+        reports.push(report);
+    }
+    let mut report = Report::new(reports);
     if let Some(measurement) = measurement.filter(|_| report.exit() != Exit::NothingRan) {
         report.code = code(measurement).map(|mut coverage| {
             for (test, reported) in tests.iter().zip(&mut report.tests) {
@@ -131,17 +148,4 @@ fn code(measurement: Result<Measurement>) -> Option<CodeCoverage> {
             None
         }
     }
-}
-
-/// A shell command that runs one case again, with all its output.
-fn rerun(selection: &Selection, test: &Test, case: &str) -> String {
-    let flags = selection.flags_for(test.binary);
-    let flags: Vec<_> = flags.iter().map(|flag| flag.to_string_lossy()).collect();
-    let words = ["cargo", "test"]
-        .into_iter()
-        .chain(flags.iter().map(AsRef::as_ref));
-    let words = words
-        .chain(["--", "--exact", case])
-        .chain(test.description.ignored.then_some("--ignored"));
-    shlex::try_join(words).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use ctest_core::protocol::{self, Description};
 
+use super::Failure;
 use super::process::{self, End, Finished};
 use super::records::{self, Event, Record};
 use crate::cargo::Binary;
@@ -33,12 +34,19 @@ pub struct Test<'a> {
     pub declared: Description,
     /// For each row, the name that libtest knows its case by.
     pub cases: Vec<String>,
+    /// How many of the cases the binary has. Any after those were added for this run.
+    pub compiled: usize,
 }
 
 impl Test<'_> {
     /// Tells it from the other tests of a run.
     pub fn key(&self) -> String {
         format!("{:?} {}", self.binary.artifact.executable, self.name)
+    }
+
+    /// Tells the fault of `failure` from all others of the run.
+    pub fn fault_key(&self, failure: &Failure) -> String {
+        format!("{} {:?} {}", self.key(), failure.kind, failure.location)
     }
 }
 
@@ -134,6 +142,7 @@ fn described<'a>(
             .iter()
             .map(|name| format!("{module}::{name}"))
             .collect(),
+        compiled: names.len(),
         description,
         declared,
     })

@@ -1,6 +1,7 @@
 //! What became of a case. Only its own record can show that it passed: a process also exits with 0
 //! when it ran no test, or left in the middle of one.
 
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,6 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::Test;
 use super::process::{End, Finished};
 use super::records::{Event, Record, Stage};
+
+/// What libtest exits with when a test fails.
+const LIBTEST_FAILED: i32 = 101;
+
+/// What the harness prints after it has run the rows that it was asked for.
+const ANSWERED: &str = "a CARGO_CTEST_* variable asked for";
 
 /// How much of a failing case's output is kept.
 const OUTPUT_BYTES: u64 = 8 << 10;
@@ -55,6 +62,19 @@ pub enum FailureKind {
     Crash,
 }
 
+impl FailureKind {
+    /// What a test does that fails in this way.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Panic => "panics",
+            Self::Error => "returns an error",
+            Self::Expectation => "doesn't fail as expected",
+            Self::TimeOut => "times out",
+            Self::Crash => "crashes",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,
@@ -65,25 +85,47 @@ pub struct Failure {
     pub output: String,
 }
 
+impl Failure {
+    pub fn is_same_fault(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.location == other.location
+    }
+
+    pub fn is_time_out(&self) -> bool {
+        self.kind == FailureKind::TimeOut
+    }
+}
+
 /// The outcome of a case that was started.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub outcome: Outcome,
     pub failure: Option<Failure>,
     pub time: Duration,
+    /// All that it printed, if the runner was asked to keep that.
+    pub output: Option<String>,
 }
 
-/// Judges the process that ran one of the test's own cases. There is no verdict on one that was
-/// interrupted.
+/// A row as a process is to run it.
+pub(super) struct Attempt<'a> {
+    pub(super) row: &'a [usize],
+    /// As the test reads and records it.
+    pub(super) line: String,
+    /// It runs in place of another case, which libtest then calls failed whatever happens.
+    pub(super) is_request: bool,
+}
+
+/// Judges the process that ran one row. There is no verdict on one that was interrupted.
 pub(super) fn judge(
     test: &Test,
-    case: usize,
+    attempt: &Attempt,
     finished: &Finished,
     records: &[Record],
 ) -> Result<Option<Verdict>> {
-    let row = &test.description.rows[case];
-    let name = test.cases[case].rsplit("::").next().unwrap_or_default();
-    let line = ctest_core::protocol::row_line(&test.description.design, row, name);
+    let Attempt { row, line, .. } = attempt;
+    let left_normally = |status: ExitStatus| match attempt.is_request {
+        true => status.code() == Some(LIBTEST_FAILED),
+        false => status.success(),
+    };
     let known = test.description.design.known_failure(row);
     let events = || {
         records
@@ -97,7 +139,7 @@ pub(super) fn judge(
             row,
             stage,
             failure,
-        } if *row == line => Some((*stage, failure.as_deref())),
+        } if row == line => Some((*stage, failure.as_deref())),
         _ => None,
     });
     let failure = |kind, location: &str, message: &str| {
@@ -147,13 +189,13 @@ pub(super) fn judge(
             (Outcome::Failed, Some(failure?))
         }
         (End::Exited(status), Some((stage, None))) => match (stage, known) {
-            (Stage::SetUp | Stage::Unmet, _) if status.success() => (Outcome::Skipped, None),
+            (Stage::SetUp | Stage::Unmet, _) if left_normally(status) => (Outcome::Skipped, None),
             (_, Some(known)) => {
                 let failure =
                     failure(FailureKind::Expectation, &test.place, &known.did_not_fail())?;
                 (Outcome::Failed, Some(failure))
             }
-            _ if status.success() => (Outcome::Passed, None),
+            _ if left_normally(status) => (Outcome::Passed, None),
             _ => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
         },
         (End::Exited(_), None) => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
@@ -171,15 +213,21 @@ pub(super) fn judge(
         },
         failure,
         time: finished.time,
+        output: None,
     }))
 }
 
 /// What the case itself printed, between libtest's first line and its summary.
-fn without_libtest_lines(output: &str) -> String {
+pub(super) fn without_libtest_lines(output: &str) -> String {
     let output = output.strip_prefix("\nrunning 1 test\n").unwrap_or(output);
-    output
-        .rsplit_once("failing case: ")
-        .map_or(output, |(own, _)| own)
-        .trim()
-        .to_owned()
+    // With one thread, libtest names the test before it runs.
+    let named = output.split_once(" ... ").filter(|(name, _)| {
+        let case = name
+            .strip_prefix("test ")
+            .and_then(|n| n.rsplit("::").next());
+        case.is_some_and(ctest_core::protocol::is_case_name)
+    });
+    let output = named.map_or(output, |(_, own)| own);
+    let end = output.rfind(ANSWERED).or(output.rfind("failing case: "));
+    output[..end.unwrap_or(output.len())].trim().to_owned()
 }

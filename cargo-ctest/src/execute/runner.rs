@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use ctest_core::protocol;
 use tempfile::TempDir;
 
+use super::outcome::Attempt;
 use super::{Filter, Outcome, Test, Verdict, outcome, process, records};
 use crate::code_coverage::{self, Ending, Measurement};
 use crate::terminal::{self, BAD};
@@ -25,9 +26,10 @@ pub struct Settings {
 }
 
 pub struct Runner<'a> {
-    timeout: Duration,
-    threads: usize,
+    pub timeout: Duration,
+    pub threads: usize,
     quiet: bool,
+    keeps_output: bool,
     scratch: TempDir,
     coverage: Option<&'a Measurement>,
 }
@@ -62,9 +64,23 @@ impl<'a> Runner<'a> {
             timeout: settings.timeout,
             threads: settings.threads()?,
             quiet,
+            keeps_output: false,
             scratch: tempfile::Builder::new().prefix("cargo-ctest-").tempdir()?,
             coverage,
         })
+    }
+
+    /// Has each verdict carry all that its process printed.
+    pub fn keeping_all_output(mut self) -> Self {
+        self.keeps_output = true;
+        self
+    }
+
+    pub fn progress_bar(&self, verb: &'static str, length: usize) -> indicatif::ProgressBar {
+        match self.quiet {
+            true => indicatif::ProgressBar::hidden(),
+            false => terminal::progress_bar(verb, length),
+        }
     }
 
     /// For each case of each test, its verdict if it was run.
@@ -85,10 +101,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
-        let bar = match self.quiet {
-            true => indicatif::ProgressBar::hidden(),
-            false => terminal::progress_bar("Testing", jobs.len()),
-        };
+        let bar = self.progress_bar("Testing", jobs.len());
         // A lock inside one process means nothing to another, so serial cases run all alone.
         let (serial, parallel): (Vec<_>, Vec<_>) = jobs
             .into_iter()
@@ -113,27 +126,76 @@ impl<'a> Runner<'a> {
     }
 
     fn run_case(&self, test: &Test, case: usize) -> Result<Option<Verdict>> {
+        let (design, row) = (&test.description.design, &test.description.rows[case]);
+        let name = test.cases[case].rsplit("::").next().unwrap_or_default();
+        let attempt = Attempt {
+            row,
+            line: protocol::row_line(design, row, name),
+            is_request: case >= test.compiled,
+        };
+        self.attempt(test, &attempt, Some(case), self.timeout)
+    }
+
+    /// Runs any row in a process of its own. It earns no code coverage, and has no verdict if the
+    /// user interrupts.
+    pub fn run_row(
+        &self,
+        test: &Test,
+        row: &[usize],
+        timeout: Duration,
+    ) -> Result<Option<Verdict>> {
+        let design = &test.description.design;
+        let attempt = Attempt {
+            row,
+            line: protocol::row_line(design, row, &protocol::case_name(design, row)),
+            is_request: true,
+        };
+        self.attempt(test, &attempt, None, timeout)
+    }
+
+    /// Runs a row, which earns code coverage if it is a `case` of the run.
+    fn attempt(
+        &self,
+        test: &Test,
+        attempt: &Attempt,
+        case: Option<usize>,
+        timeout: Duration,
+    ) -> Result<Option<Verdict>> {
+        let coverage = self.coverage.zip(case);
+        // Any compiled case answers a request.
+        let carrier = case.filter(|_| !attempt.is_request).unwrap_or(0);
         let folder = tempfile::tempdir_in(&self.scratch)?.keep();
         let mut command = test.binary.command();
         command.args([
             "--exact",
-            &test.cases[case],
+            &test.cases[carrier],
             "--include-ignored",
             "--nocapture",
         ]);
         command.env(protocol::RECORDS_VARIABLE, &folder);
-        if self.coverage.is_some() {
+        if attempt.is_request {
+            let rows = folder.join("rows");
+            fs::write(&rows, &attempt.line)?;
+            command.env(format!("{}{}", protocol::ROWS_VARIABLE, test.hash), rows);
+        }
+        if coverage.is_some() {
             code_coverage::record_profiles(&mut command, &folder);
         }
-        let finished = process::run(&mut command, &folder, self.timeout)?;
-        let verdict = outcome::judge(test, case, &finished, &records::read(&folder)?)?;
-        if let (Some(coverage), Some(verdict)) = (self.coverage, &verdict) {
+        let finished = process::run(&mut command, &folder, timeout)?;
+        let mut verdict = outcome::judge(test, attempt, &finished, &records::read(&folder)?)?;
+        if let Some(verdict) = verdict.as_mut().filter(|_| self.keeps_output) {
+            verdict.output = Some(outcome::without_libtest_lines(&finished.output(u64::MAX)?));
+        }
+        if let (Some((coverage, case)), Some(verdict)) = (coverage, &verdict) {
             let ending = match verdict.outcome {
                 Outcome::Passed if test.description.should_panic => Ending::PassedByPanicking,
                 Outcome::Passed => Ending::Passed,
                 _ => Ending::NotPassed,
             };
             coverage.add(&test.binary.artifact, (test.key(), case), &folder, ending);
+            if let (Outcome::Failed, Some(failure)) = (verdict.outcome, &verdict.failure) {
+                coverage.add_failure(test.fault_key(failure), &folder);
+            }
         }
         // Whatever can't go now goes with the scratch folder.
         let _ = fs::remove_dir_all(folder);
@@ -142,7 +204,7 @@ impl<'a> Runner<'a> {
 }
 
 /// Does `work` on each job, until one fails or the user interrupts.
-fn in_parallel<T: Send>(
+pub fn in_parallel<T: Send>(
     jobs: Vec<T>,
     threads: usize,
     work: impl Fn(T) -> Result<()> + Sync,

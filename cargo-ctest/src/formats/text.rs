@@ -54,12 +54,18 @@ pub fn cause(cause: &Cause) -> (&'static str, String) {
     } else {
         "suspected cause"
     };
-    (heading, spell(&cause.values))
+    match cause.include {
+        Some(_) => (heading, spell(&cause.values)),
+        None => (heading, "every row".to_owned()),
+    }
 }
 
 /// A command that shows the fault again.
-pub fn rerun<'a>(test: &'a TestReport, fault: &Fault) -> Option<&'a str> {
-    first_case(test, fault)?.rerun.as_deref()
+pub fn rerun<'a>(test: &'a TestReport, fault: &'a Fault) -> Option<&'a str> {
+    match first_case(test, fault) {
+        Some(case) => case.rerun.as_deref(),
+        None => Some(&fault.row.as_ref()?.replay),
+    }
 }
 
 fn first_case<'a>(test: &'a TestReport, fault: &Fault) -> Option<&'a Case> {

@@ -2,10 +2,13 @@
 //! users store these files, so fields may be added but never changed.
 
 mod code;
+mod fault_text;
+mod faults;
 mod gaps;
 mod gate;
 mod inert;
 mod negative;
+mod source;
 mod text;
 mod tuples;
 
@@ -15,9 +18,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::code_coverage::Reach;
-use crate::execute::{Failure, FailureKind, Filter, Outcome, Test, Verdict};
+use crate::execute::{Failure, Filter, Outcome, Test, Verdict};
 use crate::exit::Exit;
+use crate::follow_up::Ending;
 pub use code::{Code, Counts};
+pub use faults::{Cause, Fault};
 pub use gaps::Untaken;
 pub use gate::{GateResult, Gates};
 pub use negative::Negative;
@@ -67,6 +72,8 @@ pub struct TestReport {
     pub inert_parameters: Vec<String>,
     pub faults: Vec<Fault>,
     pub extra_runs: u64,
+    #[serde(default)]
+    pub follow_ups: Ending,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,25 +109,6 @@ pub struct Case {
     /// A shell command that runs it again, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
-}
-
-/// Failures with one location and kind.
-#[derive(Serialize, Deserialize)]
-pub struct Fault {
-    pub kind: FailureKind,
-    pub location: String,
-    /// That of the first case.
-    pub message: String,
-    /// The names of the cases.
-    pub cases: Vec<String>,
-    pub causes: Vec<Cause>,
-}
-
-/// A minimal tuple that always fails.
-#[derive(Serialize, Deserialize)]
-pub struct Cause {
-    pub values: Values,
-    pub confirmed: bool,
 }
 
 impl Report {
@@ -221,9 +209,10 @@ impl TestReport {
             negative: measured.negative,
             reach: Vec::new(),
             inert_parameters: Vec::new(),
-            faults: faults(&cases),
+            faults: faults::of(&cases),
             cases,
             extra_runs: 0,
+            follow_ups: Ending::default(),
         })
     }
 }
@@ -236,33 +225,4 @@ pub fn values(model: &Model, cells: impl IntoIterator<Item = Cell>) -> Values {
         )
     };
     cells.into_iter().map(pair).collect()
-}
-
-fn faults(cases: &[Case]) -> Vec<Fault> {
-    let mut faults: Vec<Fault> = Vec::new();
-    for case in cases.iter().filter(|case| case.outcome.is_failure()) {
-        let Some(Failure {
-            kind,
-            location,
-            message,
-            ..
-        }) = &case.failure
-        else {
-            continue;
-        };
-        match faults
-            .iter_mut()
-            .find(|fault| fault.kind == *kind && fault.location == *location)
-        {
-            Some(fault) => fault.cases.push(case.name.clone()),
-            None => faults.push(Fault {
-                kind: *kind,
-                location: location.clone(),
-                message: message.clone(),
-                cases: vec![case.name.clone()],
-                causes: Vec::new(),
-            }),
-        }
-    }
-    faults
 }

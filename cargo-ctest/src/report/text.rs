@@ -1,37 +1,22 @@
-//! The report for a terminal: failures, then coverage, then the gates and a summary.
+//! The report for a terminal: faults, then coverage, then the gates and a summary.
 
 use std::fmt::{self, Write};
 
 use ctest_core::label;
 
-use super::{Case, GateResult, Report, Status, TestReport, Values};
-use crate::execute::{FailureKind, Outcome};
+use super::{GateResult, Report, Status, TestReport, Values, fault_text};
+use crate::execute::Outcome;
 use crate::exit::Exit;
 use crate::percent::Share;
-use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
+use crate::terminal::{BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
 
 /// For each test. The JSON report has more.
-const FAILURES_SHOWN: usize = 20;
 const MISSING_SHOWN: usize = 10;
-
-const MESSAGE_LINES: usize = 30;
-const OUTPUT_LINES: usize = 15;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for test in &self.tests {
-            let failures = test.cases.iter().filter(|case| case.outcome.is_failure());
-            for case in failures.clone().take(FAILURES_SHOWN) {
-                write_failure(f, case)?;
-            }
-            if let Some(more @ 1..) = failures.count().checked_sub(FAILURES_SHOWN) {
-                writeln!(
-                    f,
-                    "\n... and {} of {}",
-                    counted(more, "more failure"),
-                    self.title(test)
-                )?;
-            }
+        for test in self.tests.iter().filter(|test| !test.faults.is_empty()) {
+            fault_text::write(f, &self.title(test), test)?;
         }
         if !self.tests.is_empty() {
             write!(f, "\n{}", self.table().render("", 1))?;
@@ -206,33 +191,6 @@ impl fmt::Display for GateResult {
         }
         Ok(())
     }
-}
-
-fn write_failure(f: &mut impl Write, case: &Case) -> fmt::Result {
-    let Some(failure) = &case.failure else {
-        return Ok(());
-    };
-    writeln!(
-        f,
-        "\n{BAD}{}{BAD:#}: {BOLD}{}{BOLD:#}",
-        case.outcome.words(),
-        case.name
-    )?;
-    writeln!(f, "  values: {}", spell(&case.values))?;
-    writeln!(f, "  at {}", failure.location)?;
-    let message: Vec<&str> = failure.message.lines().take(MESSAGE_LINES).collect();
-    write!(f, "{}", terminal::quote(&message.join("\n"), "  "))?;
-    // Without a panic's message, the last words of the process are the best clue.
-    if matches!(failure.kind, FailureKind::Crash | FailureKind::TimeOut)
-        && !failure.output.is_empty()
-    {
-        let lines: Vec<&str> = failure.output.lines().collect();
-        let last = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n");
-        write!(f, "  last output:\n{}", terminal::quote(&last, "  "))?;
-    }
-    case.rerun
-        .iter()
-        .try_for_each(|command| writeln!(f, "  rerun: {command}"))
 }
 
 /// Such as `a = 1, b = x`.

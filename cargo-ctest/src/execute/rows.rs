@@ -1,0 +1,53 @@
+//! Rows that a test was not compiled with.
+
+use anyhow::{Context, Result};
+use ctest_core::generate::{self, Strategy};
+use ctest_core::sat::{Checker, TooHard};
+use ctest_core::{Cell, PartialRow, Row, protocol};
+use indexmap::IndexSet;
+
+use super::Test;
+
+impl Test<'_> {
+    /// Adds cases until the test has strength `t`, if it has less.
+    pub fn raise_strength(&mut self, t: usize) -> Result<()> {
+        let declared = &mut self.declared;
+        let options = &mut declared.design.options;
+        if t <= options.strength.t {
+            return Ok(());
+        }
+        (options.strength.t, options.strategy, options.cases) = (t, Strategy::Auto, None);
+        // A case with a drawn number doesn't hold the boundary value that stands for it.
+        let points = declared.points().into_iter().filter(|p| p.drawn.is_empty());
+        let compiled: IndexSet<Row> = points.map(|point| point.row).collect();
+        let whole = |row: &Row| row.iter().copied().map(Some).collect();
+        let given: Vec<PartialRow> = compiled.iter().map(whole).collect();
+        let mut added = (declared.design.rows(&given, generate::generate))
+            .with_context(|| format!("can't raise `{}` to t = {t}", self.name))?;
+        added.retain(|row| !compiled.contains(row));
+        declared.rows.extend(added);
+        self.description = declared.with_points(&declared.points());
+        let names = protocol::case_names(&self.description.design, &self.description.rows);
+        let module = self.cases[0].rsplit_once("::").unwrap_or_default().0;
+        let added = names[self.compiled..].iter();
+        let added: Vec<_> = added.map(|name| format!("{module}::{name}")).collect();
+        self.cases.extend(added);
+        Ok(())
+    }
+
+    /// A row that holds `tuple`: a compiled one if there is one, and one that is negative or a
+    /// known failure only if it must be.
+    pub fn complete(&self, tuple: &[Cell]) -> Result<Option<Row>, TooHard> {
+        let design = &self.description.design;
+        let holds = |row: &&Row| tuple.iter().all(|cell| row[cell.parameter] == cell.value);
+        let compiled = &self.description.rows[..self.compiled];
+        for model in [design.passing(), design.valid(), design.runnable()] {
+            if let Some(row) = compiled.iter().filter(holds).find(|row| model.allows(row)) {
+                return Ok(Some(row.clone()));
+            } else if let Some(row) = Checker::new(&model).first_row(tuple)? {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+}

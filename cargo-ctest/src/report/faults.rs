@@ -1,0 +1,223 @@
+//! Failures, grouped into faults, and what is known of their causes.
+
+use ctest_core::sat::Checker;
+use ctest_core::{Cell, Tuple};
+use serde::{Deserialize, Serialize};
+
+use super::{Case, TestReport, Values, source, values};
+use crate::code_coverage::{Hints, Lines};
+use crate::execute::{Failure, FailureKind, Test};
+use crate::follow_up::{Findings, Found};
+use crate::repeat::Repeat;
+
+/// Failures with one location and kind.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fault {
+    pub kind: FailureKind,
+    pub location: String,
+    /// That of the first failure.
+    pub message: String,
+    /// The names of the cases. There are none if only follow-ups failed in this way.
+    pub cases: Vec<String>,
+    pub causes: Vec<Cause>,
+    /// The names of those cases that hold none of the causes.
+    #[serde(default)]
+    pub unexplained: Vec<String>,
+    /// A row failed in this way once, and not when it was run again.
+    #[serde(default)]
+    pub flaky: bool,
+    /// That row, or else the first to fail if no case did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<Replay>,
+    /// Code that its cases reached, and no passing case.
+    #[serde(default)]
+    pub only_failing_code: Vec<Lines>,
+}
+
+/// A row that need not be a case.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Replay {
+    pub values: Values,
+    /// A shell command that runs it.
+    pub replay: String,
+}
+
+/// A minimal tuple that always fails.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cause {
+    /// Empty if every row fails.
+    pub values: Values,
+    pub confirmed: bool,
+    /// The parameter or `invalid_when` name, if it is a cause of negative cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub violated: Option<String>,
+    /// In the constraint language.
+    pub expression: String,
+    /// That of the row that `replay` runs.
+    pub message: String,
+    /// A shell command.
+    pub replay: String,
+    /// Options for the attribute, unless every row fails.
+    pub include: Option<String>,
+    pub known_failure: Option<String>,
+}
+
+impl Fault {
+    fn new(failure: &Failure) -> Self {
+        Self {
+            kind: failure.kind,
+            location: failure.location.clone(),
+            message: failure.message.clone(),
+            cases: Vec::new(),
+            causes: Vec::new(),
+            unexplained: Vec::new(),
+            flaky: false,
+            row: None,
+            only_failing_code: Vec::new(),
+        }
+    }
+}
+
+/// The faults of some cases, with no causes yet.
+pub(super) fn of(cases: &[Case]) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for case in cases.iter().filter(|case| case.outcome.is_failure()) {
+        if let Some(failure) = &case.failure {
+            let fault = fault_of(&mut faults, failure);
+            fault.cases.push(case.name.clone());
+            fault.unexplained.push(case.name.clone());
+        }
+    }
+    faults
+}
+
+/// The fault that `failure` belongs to, which is added if it is new.
+fn fault_of<'a>(faults: &'a mut Vec<Fault>, failure: &Failure) -> &'a mut Fault {
+    let is_it = |fault: &Fault| fault.kind == failure.kind && fault.location == failure.location;
+    let index = faults.iter().position(is_it).unwrap_or_else(|| {
+        faults.push(Fault::new(failure));
+        faults.len() - 1
+    });
+    &mut faults[index]
+}
+
+impl TestReport {
+    /// Adds what follow-ups and code coverage tell of the faults.
+    pub fn explain(&mut self, test: &Test, findings: &Findings, hints: &Hints, repeat: &Repeat) {
+        let model = &test.description.design.model;
+        let replay = |row: &[usize]| Replay {
+            values: values(model, Cell::of_row(row)),
+            replay: repeat.values(test, Cell::of_row(row)),
+        };
+        (self.extra_runs, self.follow_ups) = (findings.runs.len() as u64, findings.ending);
+        self.faults.iter_mut().for_each(|f| f.unexplained.clear());
+        // With no case to compare with, all the code that ran would be a hint.
+        let has_contrast = self.tuples.passed > 0 && !test.description.should_panic;
+        let rows = test.description.rows.iter().enumerate();
+        for (case, (index, row)) in self.cases.iter_mut().zip(rows) {
+            let Some(failure) = case.failure.as_ref().filter(|_| case.outcome.is_failure()) else {
+                continue;
+            };
+            let fault = fault_of(&mut self.faults, failure);
+            if !findings.causes.iter().any(|c| c.explains(row, failure)) {
+                fault.unexplained.push(case.name.clone());
+            }
+            if has_contrast && fault.cases[0] == case.name {
+                fault.only_failing_code = hints.of(&test.fault_key(failure)).to_vec();
+            }
+            if index >= test.compiled {
+                case.rerun = Some(replay(row).replay);
+            }
+        }
+        for (row, verdict) in &findings.runs {
+            if let Some(failure) = &verdict.failure {
+                let fault = fault_of(&mut self.faults, failure);
+                if fault.cases.is_empty() {
+                    fault.row.get_or_insert_with(|| replay(row));
+                }
+            }
+        }
+        for (row, failure) in &findings.flaky {
+            let fault = fault_of(&mut self.faults, failure);
+            (fault.flaky, fault.row) = (true, Some(replay(row)));
+        }
+        for found in &findings.causes {
+            let fault = fault_of(&mut self.faults, &found.failure);
+            fault.causes.push(Cause::new(test, found, repeat));
+        }
+    }
+}
+
+impl Cause {
+    fn new(test: &Test, found: &Found, repeat: &Repeat) -> Self {
+        let model = &test.description.design.model;
+        let (mut named, mut example) = (found.tuple.clone(), found.tuple.clone());
+        let mut conditions = Vec::new();
+        if let Some(rule) = &found.rule {
+            let cell = |parameter| Cell {
+                parameter,
+                value: found.row[parameter],
+            };
+            let invalid: Tuple = (rule.when.condition.parameters().into_iter().map(cell)).collect();
+            let forced = forced(test, found, &invalid);
+            if forced != invalid {
+                conditions.push(bracketed(&rule.when.text));
+            }
+            named = union(&named, &forced);
+            example = union(&example, &invalid);
+        }
+        conditions.extend(named.iter().map(|&cell| source::condition(model, cell)));
+        let expression = Some(conditions.join(" && ")).filter(|text| !text.is_empty());
+        let assignments = example.iter().map(|&cell| source::assignment(model, cell));
+        let assignments = assignments.collect::<Vec<_>>().join(", ");
+        let Failure { kind, location, .. } = &found.failure;
+        let reason = format!("{} at {location}", kind.words());
+        Self {
+            values: values(model, named),
+            confirmed: found.confirmed,
+            violated: found.rule.as_ref().map(|rule| rule.name.clone()),
+            message: found.failure.message.clone(),
+            replay: repeat.row(test, &found.row, &example),
+            include: expression
+                .as_ref()
+                .map(|_| format!("include({assignments})")),
+            known_failure: (expression.as_ref())
+                .map(|when| format!("known_failure(when = {when:?}, reason = {reason:?})")),
+            expression: expression.unwrap_or_else(|| "true".to_owned()),
+        }
+    }
+}
+
+/// Those of `cells` that every row with the cause holds, given that it breaks the cause's rule.
+fn forced(test: &Test, found: &Found, cells: &[Cell]) -> Tuple {
+    let design = &test.description.design;
+    let Some(rule) = found.rule.as_ref().filter(|rule| rule.value.is_none()) else {
+        return cells.to_vec();
+    };
+    let mut checker = Checker::new(&design.invalid.flipped(&design.model, rule));
+    let is_forced = |&Cell { parameter, value }: &Cell| {
+        let others = (0..design.model.size(parameter)).filter(|&other| other != value);
+        let mut rivals = others.map(|value| union(&found.tuple, &[Cell { parameter, value }]));
+        found.tuple.iter().any(|cell| cell.parameter == parameter)
+            || rivals.all(|tuple| checker.allows(&tuple) == Ok(false))
+    };
+    cells.iter().copied().filter(is_forced).collect()
+}
+
+fn union(some: &[Cell], others: &[Cell]) -> Tuple {
+    let mut cells = [some, others].concat();
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}
+
+/// A user's condition in brackets, on one line unless it may have a comment.
+fn bracketed(text: &str) -> String {
+    match text.contains("//") {
+        true => format!("({text})"),
+        false => format!(
+            "({})",
+            text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+        ),
+    }
+}
