@@ -96,8 +96,12 @@ impl Loaded<'_> {
     /// The rows of a suite file, after a warning of each column that doesn't fit the model.
     pub fn read_suite(&self, path: &Path) -> Result<Vec<FileRow>> {
         let (model, name) = (&self.file.model, path.display());
-        let suite = suite_file::read(&files::read_text(path)?, model, &self.file.aliases)
-            .map_err(|error| anyhow!("{name}:{error}"))?;
+        let suite = suite_file::read(
+            &files::read_text(path)?,
+            model,
+            &self.file.aliases_to_read(),
+        )
+        .map_err(|error| anyhow!("{name}:{error}"))?;
         if suite.rows.is_empty() {
             terminal::warning(format_args!("{name}: the file has no rows"));
             return Ok(suite.rows);

@@ -156,7 +156,7 @@ fn each_negative_value_of_a_model_file_meets_what_it_can() {
 
 #[test]
 fn measure_keeps_valid_negative_and_invalid_rows_apart() {
-    let suite = "Size,Name,Mode\n1,a,x\n~-1,b,x\n2,~none,\n~-1,~none,x\n~-1,,y\n~-1,a,y\n";
+    let suite = "Size,Name,Mode\n1,a,x\n-1,b,x\n2,~none,\n~-1,~none,x\n~-1,,y\n~-1,a,y\n";
     let fixture = Fixture::new("negative-measure")
         .file("model.pict", MODEL)
         .file("suite.csv", suite);

@@ -14,22 +14,25 @@ pub(super) type Generator<'a> =
     &'a mut dyn FnMut(&Model, &Options) -> Result<Vec<Row>, GenerateError>;
 
 impl Rule {
-    /// Its invalid combinations: the values of its parameters that `allows` finds in some row of
-    /// its flipped model. Past [`limits::INVALID_COMBINATIONS`], one empty tuple stands for all.
-    pub(crate) fn combinations(
+    /// Its invalid combinations: the values of its parameters that some row of its flipped `model`
+    /// holds, as a judge of the caller's choice finds. Past [`limits::INVALID_COMBINATIONS`], one
+    /// empty tuple stands for all.
+    pub(crate) fn combinations<'a, Judge>(
         &self,
-        model: &Model,
-        allows: &mut dyn FnMut(&[Cell]) -> Result<bool, TooHard>,
+        model: &'a Model,
+        new_judge: fn(&'a Model) -> Judge,
+        allows: fn(&mut Judge, &[Cell]) -> Result<bool, TooHard>,
     ) -> Result<Vec<Tuple>, TooHard> {
         if let Some(cell) = self.value {
             return Ok(vec![vec![cell]]);
         }
+        let mut judge = new_judge(model);
         let mut combinations = vec![Tuple::new()];
         for parameter in self.when.condition.parameters() {
             for mut tuple in std::mem::take(&mut combinations) {
                 for value in 0..model.size(parameter) {
                     tuple.push(Cell { parameter, value });
-                    if allows(&tuple)? {
+                    if allows(&mut judge, &tuple)? {
                         combinations.push(tuple.clone());
                     }
                     tuple.pop();
@@ -83,12 +86,7 @@ impl Design {
         let present = self.present();
         for rule in &self.invalid.rules {
             let flipped = self.invalid.flipped(&present, rule);
-            let mut checker = None;
-            let mut allows = |tuple: &[Cell]| {
-                let checker = checker.get_or_insert_with(|| Checker::new(&flipped));
-                checker.allows(tuple)
-            };
-            for combination in rule.combinations(&self.model, &mut allows)? {
+            for combination in rule.combinations(&flipped, Checker::new, Checker::allows)? {
                 let model = self.avoiding_known_failures(holding(flipped.clone(), &combination));
                 let held = take_held(given, &model, &combination)?;
                 match self.rows_with(&combination, &model, held, generate) {

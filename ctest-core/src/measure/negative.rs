@@ -22,12 +22,7 @@ pub fn single_error(
     let present = design.present();
     for rule in &design.invalid.rules {
         let flipped = design.invalid.flipped(&present, rule);
-        let mut meter = None;
-        let mut allows = |tuple: &[Cell]| {
-            let meter = meter.get_or_insert_with(|| Meter::new(&flipped));
-            meter.is_valid(tuple)
-        };
-        for combination in rule.combinations(&present, &mut allows)? {
+        for combination in rule.combinations(&flipped, Meter::new, Meter::is_valid)? {
             let model = design.avoiding_known_failures(holding(flipped.clone(), &combination));
             let mut meter = Meter::new(&model).listing(listed - total.missing.len());
             let holds_it = |&index: &usize| {

@@ -1,11 +1,14 @@
 //! Values marked with `~`, as the rules of a [`Design`].
 
+use std::collections::HashSet;
+
 use super::ModelFile;
 use crate::Model;
 use crate::design::{Design, Invalid, Rule};
 use crate::excerpt::{listed, quoted};
 use crate::generate::Options;
 use crate::sat::{TooHard, unreachable_values};
+use crate::suite_file::Aliases;
 
 impl ModelFile {
     /// The design whose rows are the valid ones that `options` asks for, and negative ones for
@@ -15,6 +18,23 @@ impl ModelFile {
             invalid: self.invalid(),
             ..Design::new(self.written(), options)
         }
+    }
+
+    /// The aliases for reading a suite, in which a negative value may lack its mark unless another
+    /// value is then meant.
+    pub fn aliases_to_read(&self) -> Aliases {
+        let mut aliases = self.aliases.clone();
+        for cells in self.negative.chunk_by(|a, b| a.parameter == b.parameter) {
+            let values = &self.model.parameters()[cells[0].parameter].values;
+            let taken: HashSet<String> = values.iter().map(|v| v.label.to_lowercase()).collect();
+            for &cell in cells {
+                let bare: String = self.model.label(cell).chars().skip(1).collect();
+                if !bare.is_empty() && !taken.contains(&bare.to_lowercase()) {
+                    aliases.entry(cell).or_default().push(bare);
+                }
+            }
+        }
+        aliases
     }
 
     fn invalid(&self) -> Invalid {
