@@ -33,7 +33,7 @@ fn a_wrong_error_code_is_caught_and_costs_only_negative_coverage() {
     let fixture = registration("wrong_code");
     let (run, report) = fixture.report("--fail-under-tway 100");
     run.exits(1)
-        .says("::invalid_family_digits_")
+        .says("cause (confirmed): family == digits\n")
         .says("is missing 5 negative tuples:\n    family = digits, title = Mr\n")
         .says("has 68.7% (11 of 16 negative tuples)");
     let register = test(&report, "names_the_field_to_correct");
@@ -114,6 +114,35 @@ fn a_rows_file_keeps_negative_rows_and_drops_those_that_are_invalid_twice() {
     let (run, report) = fixture.report("--fail-under-tway 100");
     run.exits(0);
     assert_eq!(items(&report["tests"][0]["cases"]).len(), 8);
+}
+
+#[test]
+fn rows_that_were_not_compiled_know_what_they_violate() {
+    let source = r#"
+        #[combinatorial(t = 1, invalid_when(both = "b && c"))]
+        fn mixed(#[values(1, 2)] #[invalid(0)] a: u8, b: bool, c: bool, d: bool, #[violated] v: Option<&str>) {
+            assert_eq!(v, if a == 0 { Some("a") } else { (b && c).then_some("both") });
+            assert!(!(a == 0 && c && d));
+        }
+    "#;
+    let fixture = Fixture::with_tests("negative-uncompiled", source);
+    fixture.report("--fail-under-tway 100").0.exits(0);
+    let (run, report) = fixture.report("-t 3");
+    run.exits(1);
+    let [fault] = items(&report["tests"][0]["faults"]) else {
+        panic!("{}", run.text);
+    };
+    let cause = json!({"a": "0", "c": "true", "d": "true"});
+    assert_eq!(fault["causes"][0]["values"], cause);
+    // `a = 0` meets 11 pairs of flags, and `both` the 4 of `a` and `d`.
+    assert_eq!(counts(&report["tests"][0])[..3], [15, 0, 15]);
+
+    let replay = |cells| fixture.ctest(&format!("replay --no-coverage mixed {cells}"));
+    replay("a=2 b=true c=true d=true").exits(0);
+    replay("a=0 b=true").exits(0);
+    replay("a=0 b=true c=true")
+        .exits(2)
+        .says("at most one invalid");
 }
 
 const MODEL: &str =
