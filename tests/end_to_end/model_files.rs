@@ -60,6 +60,22 @@ fn every_effort_strategy_and_strength_gives_a_complete_suite() {
 }
 
 #[test]
+fn cases_sets_the_size_of_a_suite_and_a_sample_claims_no_strength() {
+    let fixture = with_model("cases", &hard_model()).file("small.pict", VOLUMES);
+    complete_suite(&fixture, "", "--cases 80").says("Generated 80 rows at t = 2");
+    let too_few = fixture.ctest("generate model.pict --cases 20");
+    too_few.exits(2).says("`cases` is 20, but the suite takes");
+    for strategy in ["random", "art", "rrt"] {
+        let sample = |model| format!("generate {model} --cases 20 --strategy {strategy}");
+        let run = fixture.ctest(&sample("model.pict"));
+        run.exits(0).says("Generated 20 rows with").omits("t = 2");
+        assert_eq!(run.stdout.lines().count(), 21);
+        let run = fixture.ctest(&sample("small.pict"));
+        run.exits(0).says("the model has only 10 valid rows");
+    }
+}
+
+#[test]
 fn only_the_seed_changes_the_suite() {
     let fixture = with_model("seeds", &hard_model());
     let suite = |seed| {

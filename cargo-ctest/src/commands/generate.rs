@@ -35,6 +35,13 @@ pub struct Arguments {
     /// The algorithm that builds the rows
     #[arg(long, default_value_t, value_parser = strategy())]
     strategy: Strategy,
+    /// How many valid rows to make. A covering strategy spends spare ones on longer tuples
+    /// [default: as many as the strength needs]
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZeroUsize>,
+    /// How much of the space `rrt` keeps free around earlier rows [default: 75]
+    #[arg(long, value_name = "PERCENT")]
+    exclusion_ratio: Option<u32>,
     /// Picks one of the many suites that are about as good
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -63,6 +70,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut options = loaded.design.options.clone();
     options.strategy = arguments.strategy;
     options.seed = arguments.seed;
+    options.cases = arguments.cases.map(usize::from);
+    if let Some(percent) = arguments.exclusion_ratio {
+        options.exclusion.percent = percent;
+        if arguments.strategy != Strategy::Rrt {
+            terminal::warning("--exclusion-ratio counts only with `--strategy rrt`");
+        }
+    }
     if let Some(path) = &arguments.rows {
         options.given = given_rows(path, &loaded)?;
     }
@@ -72,6 +86,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     if effort != Effort::Best && (arguments.time.is_some() || arguments.threads.is_some()) {
         terminal::warning("--time and --threads count only with `--effort best`");
+    }
+    if effort == Effort::Best && arguments.strategy.samples() {
+        let strategy = arguments.strategy;
+        terminal::warning(format_args!(
+            "`{strategy}` draws its rows, so there is no search"
+        ));
     }
     if effort == Effort::Fast {
         options.effort = generate::Effort::Fast;
@@ -86,10 +106,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let rows = rows.with_context(|| name.to_string())?;
     terminal::print(&suite_file::write(&rows, &file.model, &file.aliases))?;
+    let negative = rows.iter().filter_map(|row| design.invalid.broken_by(row));
+    let negative = negative.count();
+    let valid = rows.len() - negative;
+    if design.options.cases.is_some_and(|cases| valid < cases) {
+        let valid = counted(valid, "valid row");
+        terminal::warning(format_args!("{name}: the model has only {valid}"));
+    }
     if !arguments.quiet {
-        let mut summary = format!("{} at t = {}", counted(rows.len(), "row"), loaded.t);
-        let negative = rows.iter().filter_map(|row| design.invalid.broken_by(row));
-        if let negative @ 1.. = negative.count() {
+        let mut summary = counted(rows.len(), "row");
+        summary += &match arguments.strategy {
+            sampling if sampling.samples() => format!(" with `{sampling}`"),
+            _ => format!(" at t = {}", loaded.t),
+        };
+        if negative > 0 {
             summary += &format!(", {negative} of them negative");
         }
         terminal::status(GOOD, "Generated", summary);
