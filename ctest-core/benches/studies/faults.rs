@@ -1,8 +1,10 @@
 //! Wu, Nie, Petke, Jia and Harman, 2020: covering, random and adaptive suites of equal size.
 
+use ctest_core::generate::sample::Points;
 use ctest_core::generate::{Strategy, generate};
+use ctest_core::sat::Checker;
 use ctest_core::statistics::{Tukey, standard_deviation};
-use ctest_core::{Model, Row, Strength};
+use ctest_core::{Cell, Model, Row, Strength};
 
 use crate::subject::Subject;
 use crate::{Result, cells, heading, mean, options};
@@ -77,7 +79,44 @@ pub fn whole(subjects: &[Subject]) -> Result<()> {
         }
         println!("| mean | {} | |", sized(&column_means(&table)));
     }
+    published_sizes(subjects)?;
     default_strategy(subjects)
+}
+
+/// Samples as large as the paper's at t = 2, with its own kind of random testing as a control.
+fn published_sizes(subjects: &[Subject]) -> Result<()> {
+    heading(
+        "Samples of the published sizes",
+        "random | art | one value at a time",
+    );
+    let mut table = Vec::new();
+    for subject in subjects {
+        for seed in 0..SEEDS {
+            // Sizes on both sides of the mean, in proportion.
+            let cases = (subject.published[0].rows + seed as f64 / SEEDS as f64) as usize;
+            let sample = |how| generate(&subject.model, &options(2, how, Some(cases), seed));
+            let control = value_by_value(&subject.model, cases, seed)?;
+            let suites = [sample(Strategy::Random)?, sample(Strategy::Art)?, control];
+            table.push(suites.map(|rows| share(subject, &rows)).into());
+        }
+    }
+    println!("| {} |", cells(column_means(&table), 3));
+    Ok(())
+}
+
+/// Each parameter in turn takes a random feasible value. Rows may repeat.
+fn value_by_value(model: &Model, cases: usize, seed: u64) -> Result<Vec<Row>> {
+    let mut dice = Points::new(1, &options(1, Strategy::Random, None, seed));
+    let (mut checker, mut rows) = (Checker::new(model), vec![Row::new(); cases]);
+    for row in &mut rows {
+        while row.len() < model.parameters().len() {
+            row.push(dice.draw()[0] as usize % model.size(row.len()));
+            if !checker.allows(&Vec::from_iter(Cell::of_row(row)))? {
+                row.pop();
+            }
+        }
+    }
+    Ok(rows)
 }
 
 /// `auto` at t = 2, alone and with as many cases as the published mean, rounded down.
