@@ -10,6 +10,7 @@ mod compile_errors;
 mod csv_model;
 mod documentation;
 mod domains;
+mod formats;
 mod gates;
 mod model_files;
 mod negative;

@@ -39,6 +39,7 @@ impl Display for Markdown<'_> {
         if let Some(code) = report.code.as_ref().filter(|code| !code.files.is_empty()) {
             writeln!(f, "\n### Code coverage\n")?;
             write_table(f, &code.table())?;
+            write_list(f, code.notes().iter().map(|note| span(note)), 0)?;
         }
         self.write_model_gaps(f)
     }

@@ -2,6 +2,7 @@
 //! so a merged report gets them all.
 
 mod github;
+mod html;
 mod junit;
 mod lcov;
 mod markdown;
@@ -21,6 +22,9 @@ pub struct Outputs {
     /// Write the report to this file as JSON
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Write one page with the faults, the cases, the pairs and the source
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Write the cases and the gates as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -42,6 +46,7 @@ impl Outputs {
         };
         let results = [
             (self.json.iter()).try_for_each(|path| files::write_json(path, report)),
+            write(&self.html, &|| html::of_run(report, root)),
             write(&self.junit, &|| Ok(junit::Junit(report).to_string())),
             write(&self.markdown, &|| {
                 Ok(markdown::Markdown(report).to_string())

@@ -104,12 +104,19 @@ impl fmt::Display for Code {
         } else {
             f.write_str(&self.table().render("", 1))?;
         }
+        (self.notes().iter()).try_for_each(|note| writeln!(f, "{note}"))
+    }
+}
+
+impl Code {
+    /// What a reader must know of the figures.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
         if self.should_panic_cases > 0 {
             let cases = counted(self.should_panic_cases, "#[should_panic] case");
-            writeln!(
-                f,
+            notes.push(format!(
                 "not counted, as a panic marks code that never ran: {cases}"
-            )?;
+            ));
         }
         for (heading, names) in [
             (
@@ -122,14 +129,12 @@ impl fmt::Display for Code {
             ),
         ] {
             if !names.is_empty() {
-                writeln!(f, "{heading}: {}", names.join(", "))?;
+                notes.push(format!("{heading}: {}", names.join(", ")));
             }
         }
-        Ok(())
+        notes
     }
-}
 
-impl Code {
     pub fn table(&self) -> Table {
         let mut table = Table::new(["file", "branches", "regions", "lines"]);
         let mut row = |style: Style, name: &str, figures: Figures| {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use ctest_core::label;
+use serde::Serialize;
 
 use super::{Report, Status, TestReport, inert};
 use crate::code_coverage::Reach;
@@ -12,6 +13,7 @@ use crate::terminal::{BOLD, counted};
 const BRANCHES_SHOWN: usize = 10;
 
 /// A condition with an outcome that no passing case had.
+#[derive(Serialize)]
 pub struct Untaken {
     /// `file:line:column`.
     pub place: String,

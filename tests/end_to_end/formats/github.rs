@@ -1,0 +1,27 @@
+use super::{MESSAGE, WRITTEN};
+
+#[test]
+fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
+    let lines = WRITTEN.run.text.split(['\n', '\r']);
+    let commands: Vec<&str> = lines
+        .filter(|line| line.trim_start().starts_with("::"))
+        .collect();
+    let heads: Vec<_> = commands
+        .iter()
+        .filter_map(|line| line.split("::").nth(1))
+        .collect();
+    assert_eq!(
+        heads,
+        [
+            "error title=gate not met%3A t-way coverage of 100%25",
+            "error file=formats/tests/all.rs,line=14,title=exits%3A 2 cases failed",
+            "error file=formats/tests/all.rs,line=11,title=hostile%3A 1 case failed",
+        ]
+    );
+    let message = commands[2].replace("%0A", "\n").replace("%25", "%");
+    assert!(
+        message.contains(MESSAGE) && message.contains(",%0A"),
+        "{message}"
+    );
+    assert!(message.chars().count() < 4096 && !message.contains(['\x1b', '\x07']));
+}
