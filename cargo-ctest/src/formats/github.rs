@@ -5,15 +5,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::text::{self, printable, shortened};
+use super::text::{printable, shortened};
+use super::triggers::{Trigger, headline};
 use crate::report::Report;
-use crate::terminal::{self, counted};
+use crate::terminal;
 
-/// GitHub drops a step's annotations of one level past this many.
+/// GitHub drops a step's errors past this many.
 const SHOWN: usize = 10;
 
 /// Characters of a cause, of a panic's message, and of a whole annotation. The runner cuts one at 4,096.
-const CAUSE: usize = 300;
+const VALUES: usize = 300;
 const MESSAGE: usize = 2_000;
 const WHOLE: usize = 4_000;
 
@@ -24,7 +25,7 @@ struct Annotation<'a> {
     lines: Vec<String>,
 }
 
-/// Annotates each unmet gate and each fault, if this is a run on GitHub Actions.
+/// Annotates each unmet gate and each cause of a fault, if this is a run on GitHub Actions.
 pub fn annotate(report: &Report, root: &Path) -> Result<()> {
     if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return Ok(());
@@ -36,7 +37,7 @@ pub fn annotate(report: &Report, root: &Path) -> Result<()> {
     let folder = checkout.and_then(|checkout| root.strip_prefix(checkout).ok());
     let folder = folder.unwrap_or(Path::new(""));
     let commands = errors(report).into_iter().take(SHOWN);
-    let commands = commands.map(|annotation| annotation.command("error", folder));
+    let commands = commands.map(|annotation| annotation.command(folder));
     terminal::print(&commands.collect::<String>())
 }
 
@@ -51,33 +52,31 @@ fn errors(report: &Report) -> Vec<Annotation<'_>> {
         .collect();
     for test in &report.tests {
         for fault in &test.faults {
-            let mut lines: Vec<String> = (text::causes(test, fault).iter())
-                .map(|(heading, text)| format!("{heading}: {}", shortened(text, CAUSE)))
-                .collect();
-            lines.push(shortened(&fault.message, MESSAGE).into_owned());
-            lines.extend(text::rerun(test, fault).map(|command| format!("rerun: {command}")));
             // A panic in a dependency has no place in the repository.
             let is_ours = Path::new(&fault.location).is_relative();
-            if !is_ours {
-                lines.insert(0, format!("at {}", fault.location));
+            for trigger in Trigger::all(test, fault) {
+                let values = shortened(&trigger.values, VALUES);
+                let mut lines = vec![format!("{}: {values}", trigger.heading)];
+                lines.extend((!is_ours).then(|| format!("at {}", fault.location)));
+                lines.push(shortened(trigger.message, MESSAGE));
+                lines.extend(trigger.command.map(str::to_owned));
+                errors.push(Annotation {
+                    location: Some(if is_ours {
+                        &fault.location
+                    } else {
+                        &test.location
+                    }),
+                    title: format!("{} {}", report.title(test), headline(test, fault)),
+                    lines,
+                });
             }
-            let cases = counted(fault.cases.len(), "case");
-            errors.push(Annotation {
-                location: Some(if is_ours {
-                    &fault.location
-                } else {
-                    &test.location
-                }),
-                title: format!("{}: {cases} failed", report.title(test)),
-                lines,
-            });
         }
     }
     errors
 }
 
 impl Annotation<'_> {
-    fn command(&self, level: &str, folder: &Path) -> String {
+    fn command(&self, folder: &Path) -> String {
         let place = self.location.and_then(|location| location.rsplit_once(':'));
         let place = place.map_or_else(String::new, |(file, line)| {
             let file = folder.join(file).to_string_lossy().replace('\\', "/");
@@ -85,7 +84,7 @@ impl Annotation<'_> {
         });
         let message = data(&shortened(&self.lines.join("\n"), WHOLE));
         format!(
-            "::{level} {place}title={}::{message}\n",
+            "::error {place}title={}::{message}\n",
             property(&self.title)
         )
     }

@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
-use super::text::{self, printable, shortened};
+use super::text::{printable, shortened};
+use super::triggers::Trigger;
 use crate::execute::Outcome;
 use crate::report::{Case, Cause, Fault, GateResult, Report, Status, TestReport, spell};
 
@@ -127,12 +128,10 @@ impl Remark {
             let holds = |cause: &&Cause| {
                 (cause.values.iter()).all(|(name, label)| case.values.get(name) == Some(label))
             };
-            let causes = fault.iter().flat_map(|fault| &fault.causes).filter(holds);
-            details.extend(
-                causes
-                    .map(text::cause)
-                    .map(|(heading, text)| format!("{heading}: {text}")),
-            );
+            let causes = fault.iter().flat_map(|fault| &fault.causes);
+            let causes = causes.filter(|cause| cause.violated == case.violated && holds(cause));
+            let causes = causes.map(Trigger::of_cause);
+            details.extend(causes.map(|cause| format!("{}: {}", cause.heading, cause.values)));
             details.extend(case.rerun.iter().map(|line| format!("rerun: {line}")));
             details.push(format!("at {}", failure.location));
             details.push(failure.message.clone());

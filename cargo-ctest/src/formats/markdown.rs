@@ -3,17 +3,19 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::text::{self, printable, shortened};
+use super::text::shortened;
+use super::triggers::{Trigger, headline};
 use crate::exit::Exit;
 use crate::report::{Fault, Report, Status, TestReport, Untaken, spell};
 use crate::terminal::{BOLD, Table, counted};
 
-/// With these, a summary stays far below GitHub's limit of 1 MiB.
+/// With these, a summary stays below GitHub's limit of 1 MiB.
 const FAULTS_SHOWN: usize = 20;
+const CAUSES_SHOWN: usize = 4;
 const ROWS_SHOWN: usize = 500;
 const ITEMS_SHOWN: usize = 10;
 const SPAN: usize = 300;
-const BLOCK: usize = 2_000;
+const BLOCK: usize = 1_000;
 
 pub struct Markdown<'a>(pub &'a Report);
 
@@ -56,24 +58,19 @@ impl Markdown<'_> {
         }
         for (test, fault) in faults.iter().take(FAULTS_SHOWN) {
             let (title, location) = (span(&self.0.title(test)), span(&fault.location));
-            let cases = counted(fault.cases.len(), "case");
-            writeln!(f, "\n#### {title}: {cases} failed at {location}")?;
-            let causes = text::causes(test, fault).into_iter();
-            let causes = causes.map(|(heading, text)| format!("{heading}: {}", span(&text)));
-            write_list(f, causes, 0)?;
-            write_block(f, "text", &shortened(&fault.message, BLOCK))?;
-            // Half a command is of no use.
-            for command in text::rerun(test, fault)
-                .iter()
-                .filter(|it| it.len() <= BLOCK)
-            {
-                write_block(f, "sh", command)?;
+            writeln!(f, "\n#### {title} {}, at {location}", headline(test, fault))?;
+            let triggers = Trigger::all(test, fault);
+            for trigger in triggers.iter().take(CAUSES_SHOWN) {
+                writeln!(f, "\n**{}:** {}", trigger.heading, span(&trigger.values))?;
+                write_block(f, "text", trigger.message)?;
+                // Half a command is of no use.
+                for command in trigger.command.iter().filter(|it| it.len() <= BLOCK) {
+                    write_block(f, "sh", command)?;
+                }
             }
+            write_rest(f, triggers.len(), CAUSES_SHOWN, "more cause")?;
         }
-        match faults.len().saturating_sub(FAULTS_SHOWN) {
-            0 => Ok(()),
-            more => writeln!(f, "\nAnd {}.", counted(more, "more fault")),
-        }
+        write_rest(f, faults.len(), FAULTS_SHOWN, "more fault")
     }
 
     fn write_model_gaps(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -146,20 +143,24 @@ fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
             writeln!(f, "|:--|{}", "--:|".repeat(row.len() - 1))?;
         }
     }
-    match rows.len().saturating_sub(1 + ROWS_SHOWN) {
+    write_rest(f, rows.len() - 1, ROWS_SHOWN, "more row")
+}
+
+fn write_rest(f: &mut Formatter<'_>, all: usize, shown: usize, noun: &str) -> fmt::Result {
+    match all.saturating_sub(shown) {
         0 => Ok(()),
-        more => writeln!(f, "\nAnd {more} more."),
+        more => writeln!(f, "\nAnd {}.", counted(more, noun)),
     }
 }
 
 fn write_block(f: &mut Formatter<'_>, language: &str, text: &str) -> fmt::Result {
-    let text = printable(text);
+    let text = shortened(text, BLOCK);
     let fence = fence(&text, 3);
     writeln!(f, "\n{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 fn span(text: &str) -> String {
-    let text = printable(&shortened(text, SPAN)).replace('\n', "\\n");
+    let text = shortened(text, SPAN).replace('\n', "\\n");
     let fence = fence(&text, 1);
     let padding = if fence.len() > 1 { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")

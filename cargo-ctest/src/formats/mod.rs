@@ -7,6 +7,7 @@ mod junit;
 mod lcov;
 mod markdown;
 mod text;
+mod triggers;
 
 use std::path::{Path, PathBuf};
 

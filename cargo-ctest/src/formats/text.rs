@@ -1,9 +1,5 @@
 //! Users' text, made fit to show in any format.
 
-use std::borrow::Cow;
-
-use crate::report::{Case, Cause, Fault, TestReport, spell};
-
 /// `text` without its colours, and with each control character but tab and newline spelled out.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -11,8 +7,11 @@ pub fn printable(text: &str) -> String {
     let mut rest = &text[..];
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
+        if let ('\x1b', Some(after)) = (character, after_colour(rest)) {
+            rest = after;
+            continue;
+        }
         match character {
-            '\x1b' if after_colour(rest).is_some() => rest = after_colour(rest).unwrap_or(rest),
             '\t' | '\n' => shown.push(character),
             // XML has no way to hold the last two.
             '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
@@ -30,47 +29,13 @@ fn after_colour(text: &str) -> Option<&str> {
     (numbers.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')).strip_prefix('m')
 }
 
-/// The first `limit` characters, with a mark if there were more.
-pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
+/// The first `limit` characters of [`printable`] text, with a mark if there were more.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let mut text = printable(text);
+    if let Some((end, _)) = text.char_indices().nth(limit) {
+        text.replace_range(end.., "…");
     }
-}
-
-/// A heading and a text for each cause of a fault, or else for the values of its first case.
-pub fn causes(test: &TestReport, fault: &Fault) -> Vec<(&'static str, String)> {
-    if fault.causes.is_empty() {
-        let first = first_case(test, fault).map(|case| ("first case", spell(&case.values)));
-        return Vec::from_iter(first);
-    }
-    fault.causes.iter().map(cause).collect()
-}
-
-/// A heading and a text.
-pub fn cause(cause: &Cause) -> (&'static str, String) {
-    let heading = if cause.confirmed {
-        "cause"
-    } else {
-        "suspected cause"
-    };
-    match cause.include {
-        Some(_) => (heading, spell(&cause.values)),
-        None => (heading, "every row".to_owned()),
-    }
-}
-
-/// A command that shows the fault again.
-pub fn rerun<'a>(test: &'a TestReport, fault: &'a Fault) -> Option<&'a str> {
-    match first_case(test, fault) {
-        Some(case) => case.rerun.as_deref(),
-        None => Some(&fault.row.as_ref()?.replay),
-    }
-}
-
-fn first_case<'a>(test: &'a TestReport, fault: &Fault) -> Option<&'a Case> {
-    let name = fault.cases.first()?;
-    test.cases.iter().find(|case| case.name == *name)
+    text
 }
 
 #[cfg(test)]

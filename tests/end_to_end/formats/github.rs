@@ -14,8 +14,8 @@ fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
         heads,
         [
             "error title=gate not met%3A t-way coverage of 100%25",
-            "error file=formats/tests/all.rs,line=14,title=exits%3A 2 cases failed",
-            "error file=formats/tests/all.rs,line=11,title=hostile%3A 1 case failed",
+            "error file=formats/tests/all.rs,line=14,title=exits crashes in 2 of 5 cases",
+            "error file=formats/tests/all.rs,line=11,title=hostile panics in 1 of 5 cases",
         ]
     );
     let message = commands[2].replace("%0A", "\n").replace("%25", "%");

@@ -60,7 +60,7 @@ fn faults_come_first_and_users_text_stays_text_in_every_view() {
         seen["first"][0]
             .as_str()
             .unwrap()
-            .starts_with("exits: crash at tests/all.rs:14")
+            .starts_with("exits crashes at tests/all.rs:14")
     );
     let messages = seen["messages"].as_array().unwrap();
     assert!(

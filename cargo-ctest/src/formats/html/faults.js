@@ -1,7 +1,7 @@
 // A fault, with its causes and what to do next.
 
 const FAULT_KINDS = {
-  panic: "panic", error: "error", expectation: "unmet expectation", time_out: "time-out", crash: "crash",
+  panic: "panics", error: "returns an error", expectation: "doesn't fail as expected", time_out: "times out", crash: "crashes",
 };
 
 const paste = (heading, text) => text && html("div.paste", html("span.faint", heading), html("code", text));
@@ -14,10 +14,9 @@ function place(location) {
 }
 
 function causeView(cause) {
-  const everyRow = Object.keys(cause.values).length === 0 && !cause.include;
   return html("div.cause",
     html("p", cause.confirmed ? html("span.tag.bad", "cause") : html("span.tag.caution", "suspected cause"), " ",
-      html("code", everyRow ? "any values" : shortened(cause.expression, 1000))),
+      html("code", cause.include ? shortened(cause.expression, 1000) : "any values")),
     html("pre", cause.message),
     paste("replay", cause.replay),
     paste("to keep testing it", cause.include),
@@ -28,7 +27,7 @@ function causeView(cause) {
 function faultView(title, count, fault, ...more) {
   const causes = fault.causes ?? [];
   return html("section.fault",
-    html("h2", title, `: ${FAULT_KINDS[fault.kind] ?? fault.kind} at `, place(fault.location), " ", html("span.tag.faint", count)),
+    html("h2", title, ` ${FAULT_KINDS[fault.kind]} at `, place(fault.location), " ", html("span.tag.faint", count)),
     causes.length === 0 && [
       html("pre", fault.message),
       fault.row && [paste("row", spell(fault.row.values)), paste("replay", fault.row.replay)],

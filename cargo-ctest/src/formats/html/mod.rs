@@ -55,7 +55,7 @@ struct File<'a> {
 /// The page of a run, with the sources that lie under `root`.
 pub fn of_run(report: &Report, root: &Path) -> Result<String> {
     let untaken = report.untaken();
-    let inert = |test: &TestReport| test.inert_hint(str::to_owned);
+    let inert = |test: &TestReport| test.inert_hint(|name| format!("“{name}”"));
     let run = Run {
         ok: report.exit() == Exit::Success,
         tallies: report.tallies(),

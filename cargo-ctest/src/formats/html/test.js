@@ -14,6 +14,8 @@ function testView(index) {
     html("h1", title(index)),
     html("p.faint", `${test.package}, ${test.target.kind} ${test.target.name}, at `, place(test.location)),
     some(test.faults.map(fault => [index, fault]), 10, runFaultView),
+    !["off", "finished"].includes(test.follow_ups) &&
+      html("p.caution", `The search for causes stopped early, after ${counted(test.extra_runs, "run")}.`),
     html("section", tupleTable([index]),
       test.constraints.length > 0 && folded(counted(test.constraints.length, "constraint"), () => html("pre", test.constraints.join(";\n"))),
       data.inert[index] && html("p", html("span.tag.caution", "gap"), ` ${data.inert[index]}`)),
