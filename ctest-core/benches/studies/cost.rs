@@ -9,30 +9,28 @@ use ctest_core::{Model, Row, pict};
 use crate::subject::Subject;
 use crate::{Result, cells, heading, mean, model_of, options, timed};
 
-const STREAMED: [Strategy; 4] = [
-    Strategy::Auto,
-    Strategy::Random,
-    Strategy::Art,
-    Strategy::Rrt,
-];
-
 pub fn run(subjects: &[Subject]) -> Result<()> {
     let clauses = "[p0] <> 0 OR [p1] <> 0; [p2] <> [p3]; IF [p4] = 1 THEN [p5] > 1;";
     let ordered = "[p0] < [p1]; [p1] < [p2]; [p2] < [p3];";
+    let longer = format!("{ordered} [p3] < [p4]; [p4] < [p5];");
     let models = [
         ("4^10", model_of(&[4; 10])?, 0),
         ("4^10, 3 constraints", written(10, 4, clauses)?, 0),
         ("2^17, which runs low", model_of(&[2; 17])?, 0),
+        ("3^20", model_of(&[3; 20])?, 0),
         ("3^50", model_of(&[3; 50])?, 0),
-        ("8^8, four ascending", written(8, 8, ordered)?, 0),
+        ("16^8, six ascending", written(8, 16, &longer)?, 0),
         ("3^4, 2 ranges", model_of(&[3; 4])?, 2),
         ("4^10, 6 ranges", model_of(&[4; 10])?, 6),
     ];
     let title = "Microseconds a case, over the first 10,000 and 100,000";
-    heading(title, "model | auto | random | art | rrt");
+    heading(
+        title,
+        "model | auto | ipog | aetg | ttr | random | art | rrt",
+    );
     for (name, model, dimensions) in &models {
         print!("| {name} |");
-        for strategy in STREAMED {
+        for strategy in Strategy::ALL {
             for (cases, end) in [(10_000, ","), (100_000, " |")] {
                 let options = options(2, strategy, None, 0);
                 let (result, seconds) = timed(|| {
@@ -50,8 +48,7 @@ pub fn run(subjects: &[Subject]) -> Result<()> {
     heading(title, "model | valid rows | of all | distance | noise");
     uniformity("4^6, 3 constraints", &written(6, 4, clauses)?)?;
     uniformity("8^4, ascending", &written(4, 8, ordered)?)?;
-    // These two have too many valid rows to list, and too few to hit by chance.
-    let longer = format!("{ordered} [p3] < [p4]; [p4] < [p5];");
+    // These two have too many valid rows to list at once, and too few to hit by chance.
     uniformity("16^6, ascending", &written(6, 16, &longer)?)?;
     let apart = (1..20).map(|p| format!("[p{}] = 0 OR [p{p}] = 0;", p - 1));
     uniformity(

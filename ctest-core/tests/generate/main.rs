@@ -8,6 +8,7 @@ mod contract;
 mod large;
 #[cfg(feature = "measure")]
 mod negative;
+mod points;
 mod quality;
 mod refusals;
 mod sampling;

@@ -20,15 +20,20 @@ const BEARABLE: usize = 3;
 /// Retries for one draw. It only keeps a lucky pilot from causing a long wait.
 const TRIES: usize = 1_000;
 
-/// The most tuples to list for a part.
-const LISTED: usize = 4_096;
+/// The tuples to list for a part before its first draw and with each, and the most cells in all.
+const LISTED_AT_FIRST: usize = 4_096;
+const LISTED_EACH_DRAW: usize = 8;
+const LISTED_CELLS: usize = 1 << 18;
+
+/// Random values that a cell tries before it takes the next feasible one.
+const GUESSES: usize = 8;
 
 const SWEEPS: usize = 2;
 
 pub(super) struct Drawer {
     /// The row last drawn.
     pub(super) cells: Box<[Literal]>,
-    /// The parameters that no constraint names.
+    /// The parameters that no constraint ties to another.
     free: Box<[usize]>,
     parts: Vec<Part>,
     draft: Draft,
@@ -36,8 +41,9 @@ pub(super) struct Drawer {
 
 struct Part {
     parameters: Box<[usize]>,
-    /// Its valid tuples end to end, or none.
-    listed: Box<[Literal]>,
+    /// Its valid tuples end to end: those that `walk` has passed, or else all or none.
+    listed: Vec<Literal>,
+    walk: Option<Walk>,
     tries: usize,
 }
 
@@ -66,6 +72,7 @@ impl Drawer {
     pub(super) fn draw(&mut self, problem: &Problem, context: &mut Context) -> Result<(), TooHard> {
         scatter(&self.free, &mut self.cells, problem, &mut context.random);
         for part in &mut self.parts {
+            part.list(LISTED_EACH_DRAW, problem, context)?;
             if !part.draw_uniformly(&mut self.cells, problem, context) {
                 part.build(&mut self.draft, &mut self.cells, problem, context)?;
             }
@@ -81,26 +88,42 @@ impl Part {
         problem: &Problem,
         context: &mut Context,
     ) -> Result<Self, TooHard> {
-        let (mut hits, mut listed) = (0, Vec::new());
+        let mut hits = 0;
         for _ in 0..PILOT {
             scatter(&parameters, cells, problem, &mut context.random);
             hits += context.oracle.obeys(cells, &parameters) as usize;
         }
-        if hits < QUICK && parameters.iter().all(|&p| problem.weights[p].is_empty()) {
-            let mut walk = Walk::new(parameters.clone(), &context.oracle);
-            while walk.advance(problem, &mut context.oracle)? {
-                if listed.len() == LISTED * parameters.len() {
-                    listed.clear();
-                    break;
-                }
-                listed.extend_from_slice(&walk.tuple);
-            }
-        }
-        Ok(Self {
+        let lists = hits < QUICK && parameters.iter().all(|&p| problem.weights[p].is_empty());
+        let mut part = Self {
+            walk: lists.then(|| Walk::new(parameters.clone(), &context.oracle)),
             parameters: parameters.into(),
-            listed: listed.into(),
+            listed: Vec::new(),
             tries: if hits < BEARABLE { 0 } else { TRIES },
-        })
+        };
+        part.list(LISTED_AT_FIRST, problem, context)?;
+        Ok(part)
+    }
+
+    /// Takes the walk some steps on, if there is one, and gives it up once the list is too long.
+    fn list(
+        &mut self,
+        mut steps: usize,
+        problem: &Problem,
+        context: &mut Context,
+    ) -> Result<(), TooHard> {
+        while steps > 0
+            && let Some(walk) = &mut self.walk
+        {
+            if self.listed.len() > LISTED_CELLS {
+                (self.walk, self.listed) = (None, Vec::new());
+            } else if walk.advance(problem, &mut context.oracle)? {
+                self.listed.extend_from_slice(&walk.tuple);
+            } else {
+                self.walk = None;
+            }
+            steps -= 1;
+        }
+        Ok(())
     }
 
     fn draw_uniformly(
@@ -110,7 +133,7 @@ impl Part {
         context: &mut Context,
     ) -> bool {
         let (parameters, mut index) = (&*self.parameters, 0);
-        if !self.listed.is_empty() {
+        if self.walk.is_none() && !self.listed.is_empty() {
             let at = context.random.below(self.listed.len() / parameters.len()) * parameters.len();
             while index < parameters.len() {
                 cells[parameters[index]] = self.listed[at + index];
@@ -141,11 +164,17 @@ impl Part {
         draft.set.fill(false);
         for &parameter in &self.parameters {
             let values = &problem.reachable[parameter][..];
-            let mut place = place(parameter, problem, &mut context.random);
-            while !context.oracle.extend(draft, &[values[place]])? {
-                place = (place + 1) % values.len();
+            let mut at = 0;
+            for attempt in 0.. {
+                at = match attempt < GUESSES && attempt + 1 < values.len() {
+                    true => place(parameter, problem, &mut context.random),
+                    false => (at + 1) % values.len(),
+                };
+                if context.oracle.extend(draft, &[values[at]])? {
+                    break;
+                }
             }
-            cells[parameter] = values[place];
+            cells[parameter] = values[at];
         }
         for step in 0..SWEEPS * count {
             let parameter = self.parameters[step % count];

@@ -12,6 +12,7 @@ const HISTORY: usize = 64;
 
 /// The climb ends before an array of more tuples or rows, which would keep the caller waiting.
 const CLIMB_TUPLES: u64 = 4_000_000;
+const CLIMB_LISTED_TUPLES: u64 = 100_000;
 const CLIMB_ROWS: usize = 5_000;
 
 /// One input from a [`Source`].
@@ -85,7 +86,10 @@ impl<'a> Source<'a> {
                 cases: None,
                 given: Vec::new(),
                 max_rows: CLIMB_ROWS,
-                max_tuples: CLIMB_TUPLES,
+                max_tuples: match options.strategy {
+                    Strategy::Aetg | Strategy::Ttr => CLIMB_LISTED_TUPLES,
+                    _ => CLIMB_TUPLES,
+                },
                 ..options.clone()
             },
             problem,
