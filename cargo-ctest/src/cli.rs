@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::commands::{generate, list, measure, optimize, replay, run};
+use crate::commands::{completions, generate, list, measure, optimize, replay, report, run};
 
 /// Runs #[combinatorial] tests, reports what they cover, and gates on it.
 #[derive(Parser)]
@@ -29,12 +29,16 @@ pub enum Command {
     List(list::Arguments),
     /// Run any one row of a test, and show its output
     Replay(replay::Arguments),
+    /// Merge the results of shards or of another runner, and apply the gates
+    Report(report::Arguments),
     /// Search for fewer rows, and write them to each test's `rows` file
     Optimize(optimize::Arguments),
     /// Print a suite for a model in the language of PICT
     Generate(generate::Arguments),
     /// Tell what any suite covers of such a model
     Measure(measure::Arguments),
+    /// Print a script that has a shell complete these arguments
+    Completions(completions::Arguments),
 }
 
 const EXIT_CODES: &str = "\

@@ -5,6 +5,7 @@ mod cargo;
 mod cli;
 mod code_coverage;
 mod commands;
+mod configuration;
 mod execute;
 mod exit;
 mod files;

@@ -1,6 +1,7 @@
 //! Shares, which are never rounded up: 100% means all.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 /// `part` out of `whole`, shown as a percentage.
@@ -35,11 +36,12 @@ impl fmt::Display for Share {
 }
 
 /// A percentage to reach, held exactly as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Threshold(u64);
 
 impl Threshold {
     const UNIT: u64 = 1_000_000_000;
+    pub const ALL: Self = Self(100 * Self::UNIT);
 
     pub fn percent(self) -> f64 {
         self.0 as f64 / Self::UNIT as f64
@@ -60,6 +62,31 @@ impl FromStr for Threshold {
 impl fmt::Display for Threshold {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}%", self.percent())
+    }
+}
+
+/// A share of tuples to reach.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TwayThreshold {
+    /// `None` for each test's own.
+    pub strength: Option<usize>,
+    pub threshold: Threshold,
+}
+
+impl FromStr for TwayThreshold {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (strength, threshold) = text
+            .split_once(':')
+            .map_or((None, text), |(t, rest)| (Some(t), rest));
+        let strength = strength.map(str::parse::<NonZeroUsize>).transpose();
+        Ok(Self {
+            strength: strength
+                .map_err(|_| "expected a strength of 1 or more before `:`")?
+                .map(usize::from),
+            threshold: threshold.parse()?,
+        })
     }
 }
 

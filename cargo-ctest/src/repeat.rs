@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ctest_core::{Cell, Tuple, label};
 
-use crate::cargo::Selection;
+use crate::cargo::{Binary, Selection};
 use crate::execute::Test;
 
 /// How the run was built, so that a command needn't build again.
@@ -21,8 +21,14 @@ impl Repeat<'_> {
         } else {
             ""
         };
-        let (flags, case) = (self.flags(test), quote(case));
+        let (flags, case) = (self.flags(test.binary), quote(case));
         format!("cargo test {flags} -- --exact {case}{ignored}")
+    }
+
+    /// Runs one ordinary test.
+    pub fn ordinary(&self, binary: &Binary, name: &str) -> String {
+        let (flags, name) = (self.flags(binary), quote(name));
+        format!("cargo test {flags} -- --exact {name} --include-ignored")
     }
 
     /// Runs any row. It names only the values of `enough` if `replay` completes those to the row.
@@ -42,7 +48,7 @@ impl Repeat<'_> {
         } else {
             ""
         };
-        let (flags, name) = (self.flags(test), quote(&test.name));
+        let (flags, name) = (self.flags(test.binary), quote(&test.name));
         let mut command = format!("cargo ctest replay {flags}{plain} {name}");
         for cell in cells {
             let name = quote(&model.parameters()[cell.parameter].name);
@@ -51,8 +57,8 @@ impl Repeat<'_> {
         command
     }
 
-    fn flags(&self, test: &Test) -> String {
-        let flags = self.selection.flags_for(test.binary);
+    fn flags(&self, binary: &Binary) -> String {
+        let flags = self.selection.flags_for(binary);
         let quoted = flags
             .iter()
             .map(|f| quote(&f.to_string_lossy()).into_owned());

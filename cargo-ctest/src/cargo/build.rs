@@ -3,6 +3,7 @@
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -11,6 +12,7 @@ use cargo_metadata::{Artifact, Message, Metadata};
 use super::Selection;
 use super::launch::{Launch, StandIn};
 use crate::code_coverage;
+use crate::configuration::Configuration;
 use crate::exit::Exit;
 
 /// A `cargo test` that is ready to build.
@@ -18,6 +20,7 @@ pub struct Build {
     pub metadata: Metadata,
     /// May be given more flags and variables. The tests won't see those variables.
     pub cargo: Command,
+    pub configuration: Arc<Configuration>,
     stand_in: StandIn,
 }
 
@@ -29,6 +32,8 @@ pub struct Built {
     pub artifacts: Vec<Artifact>,
     /// The folder of the workspace.
     pub root: PathBuf,
+    pub metadata: Metadata,
+    pub configuration: Arc<Configuration>,
 }
 
 /// One test binary.
@@ -36,14 +41,18 @@ pub struct Binary {
     /// The name of its package.
     pub package: String,
     pub artifact: Artifact,
+    /// The first file of its target, from the workspace root.
+    pub root_file: String,
     /// Whether it has coverage counters.
     pub(super) is_instrumented: bool,
+    pub configuration: Arc<Configuration>,
     launch: Launch,
 }
 
 impl Build {
     pub fn new(selection: &Selection) -> Result<Self> {
         let metadata = selection.metadata()?;
+        let configuration = Configuration::read(&metadata, &selection.packages(&metadata))?;
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo
             .args(["test", "--message-format=json-render-diagnostics"])
@@ -57,6 +66,7 @@ impl Build {
         Ok(Self {
             metadata,
             cargo,
+            configuration: Arc::new(configuration),
             stand_in,
         })
     }
@@ -108,6 +118,7 @@ impl Build {
                 .context("cargo ran an unknown binary")?;
             let mut packages = self.metadata.packages.iter();
             let package = packages.find(|package| package.id == artifact.package_id);
+            let source = &artifact.target.src_path;
             let binary = Binary {
                 package: package
                     .context("a test is outside the workspace")?
@@ -115,6 +126,10 @@ impl Build {
                     .to_string(),
                 artifact: artifact.clone(),
                 is_instrumented: false,
+                root_file: (source.strip_prefix(&self.metadata.workspace_root))
+                    .unwrap_or(source)
+                    .to_string(),
+                configuration: self.configuration.clone(),
                 launch,
             };
             if binary.uses_libtest()? {
@@ -125,6 +140,8 @@ impl Build {
             binaries,
             artifacts,
             root: self.metadata.workspace_root.clone().into(),
+            metadata: self.metadata.clone(),
+            configuration: self.configuration.clone(),
         })
     }
 }

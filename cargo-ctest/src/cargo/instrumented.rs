@@ -10,10 +10,10 @@ use crate::terminal;
 
 /// The binaries, and the start of their measurement or the reason why there can be none.
 pub fn build_for_coverage(
+    mut build: Build,
     selection: &Selection,
     reader: Reader,
 ) -> Result<(Built, Result<Measurement>)> {
-    let mut build = Build::new(selection)?;
     let instrumentation = match Instrumentation::new(&build.metadata) {
         Ok(instrumentation) => instrumentation,
         Err(obstacle) => return Ok((build.run()?, Err(obstacle))),

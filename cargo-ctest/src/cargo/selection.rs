@@ -1,7 +1,7 @@
 //! The flags of `cargo test` that choose what to build.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
@@ -119,8 +119,13 @@ impl Flags {
 }
 
 impl Selection {
+    /// Whether cargo would find a manifest from `folder`.
+    pub fn has_manifest(&self, folder: &Path) -> bool {
+        self.manifest_path.is_some() || folder.ancestors().any(|it| it.join("Cargo.toml").is_file())
+    }
+
     /// The packages of the workspace, without their dependencies.
-    pub(super) fn metadata(&self) -> Result<Metadata> {
+    pub fn metadata(&self) -> Result<Metadata> {
         let mut command = MetadataCommand::new();
         let config = self
             .config

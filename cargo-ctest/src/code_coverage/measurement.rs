@@ -15,7 +15,7 @@ use super::instrument::Instrumentation;
 use super::llvm_cov::Search;
 use super::profiles;
 use super::reach::{self, Reach, Visitors};
-use super::sums::FunctionSums;
+use super::sums::FileSums;
 
 /// What turns the profiles into counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,8 +28,8 @@ pub enum Reader {
 /// The coverage of the user's non-test code.
 #[derive(Debug)]
 pub struct CodeCoverage {
-    /// By path from the workspace root: the fingerprint of each file's text, and its functions.
-    pub files: BTreeMap<String, (String, Vec<FunctionSums>)>,
+    /// By path from the workspace root.
+    pub files: BTreeMap<String, FileSums>,
     /// For each test, by the key that its cases were added under.
     pub reach: HashMap<String, Vec<Reach>>,
     pub reader: Reader,
@@ -50,6 +50,16 @@ pub enum Ending {
     /// Under `#[should_panic]`. The code after the panicking call looks as if it had run.
     PassedByPanicking,
     NotPassed,
+}
+
+impl Ending {
+    pub fn of(passed: bool, should_panic: bool) -> Self {
+        match (passed, should_panic) {
+            (true, false) => Self::Passed,
+            (true, true) => Self::PassedByPanicking,
+            (false, _) => Self::NotPassed,
+        }
+    }
 }
 
 /// Sums the profiles of the cases that count. Threads may share it. It keeps its errors until
@@ -141,7 +151,12 @@ impl Measurement {
         let sums = |(path, file): (&String, &MeasuredFile)| {
             let functions = file.mappings.iter();
             let functions = functions.map(|mapping| mapping.sums(cases.counters.of(mapping.key)));
-            (path.clone(), (file.source.clone(), functions.collect()))
+            let sums = FileSums {
+                package: file.package.clone(),
+                source: file.source.clone(),
+                functions: functions.collect(),
+            };
+            (path.clone(), sums)
         };
         let paths = Vec::from_iter(map.files.keys());
         let reach = |(test, visitors)| (test, reach::group(visitors, &paths));

@@ -28,4 +28,4 @@ pub use instrument::{Instrumentation, run_as_rustc_wrapper};
 pub use measurement::{CodeCoverage, Ending, Measurement, Reader};
 pub use profiles::{discard_profiles, record_profiles};
 pub use reach::Reach;
-pub use sums::FunctionSums;
+pub use sums::{FileSums, FunctionSums};

@@ -54,6 +54,29 @@ pub struct Reach {
     pub files: BTreeMap<String, Places>,
 }
 
+impl Reach {
+    /// What several runs of one test reached, by those of its cases that `count`.
+    pub fn union(parts: &[Self], count: impl Fn(usize) -> bool) -> Vec<Self> {
+        let paths = BTreeSet::from_iter(parts.iter().flat_map(|part| part.files.keys()));
+        let paths = Vec::from_iter(paths);
+        let mut visitors = Visitors::new();
+        for part in parts {
+            let cases = (0..part.cases.0.len() * 4).filter(|&it| part.cases.contains(it));
+            let cases = Vec::from_iter(cases.filter(|&case| count(case)));
+            for (path, places) in &part.files {
+                let file = paths.partition_point(|other| *other < path);
+                let regions = (places.regions.iter()).map(|&index| Place::Region { file, index });
+                let branches = (places.branches.iter()).map(|&index| Place::Branch { file, index });
+                for place in regions.chain(branches).filter(|_| !cases.is_empty()) {
+                    let set = visitors.entry(place).or_default();
+                    cases.iter().for_each(|&case| set.insert(case));
+                }
+            }
+        }
+        group(visitors, &paths)
+    }
+}
+
 /// Places in one file, by their indexes in its counts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Places {

@@ -11,6 +11,15 @@ use serde::{Deserialize, Serialize};
 
 use super::counts::{Branch, Function, Region};
 
+/// The sums of one source file.
+#[derive(Debug)]
+pub struct FileSums {
+    pub package: Option<String>,
+    /// The fingerprint of its text.
+    pub source: String,
+    pub functions: Vec<FunctionSums>,
+}
+
 /// One function, or one instantiation of a generic function, in one build of its crate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionSums {
@@ -46,7 +55,6 @@ impl FunctionSums {
     }
 
     /// The functions of several runs, with the sums of each added up.
-    #[expect(dead_code)]
     pub fn union(functions: impl IntoIterator<Item = Self>) -> Result<Vec<Self>> {
         let mut union = IndexMap::<_, Self>::new();
         for function in functions {

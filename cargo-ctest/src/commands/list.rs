@@ -1,26 +1,34 @@
 //! `cargo ctest list`: each test's model and rows.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use ctest_core::{Cell, Row, label};
 
 use crate::cargo::{Build, Selection};
-use crate::execute::{self, Filter, Test};
+use crate::execute::{Filter, Test};
 use crate::exit::Exit;
+use crate::files;
 use crate::terminal::{self, BOLD, CAUTION, PLAIN, Table, counted};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     filter: Filter,
+    /// Write a report in which no case has run yet, for `cargo ctest report` to fill from records
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let built = Build::new(&arguments.selection)?.run()?;
-    let tests = execute::discover(&built.binaries)?;
+    let tests = super::discover(&built)?;
+    if let Some(path) = &arguments.json {
+        files::write_json(path, &super::plan(&built, &tests, &arguments.filter)?)?;
+    }
     let tests = super::matching(&tests, &arguments.filter)?;
     let blocks = tests.iter().map(|test| describe(test, &arguments.filter));
     terminal::print(&blocks.collect::<Result<Vec<_>>>()?.join("\n"))?;

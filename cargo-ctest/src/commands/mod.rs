@@ -1,17 +1,25 @@
 //! One module for each subcommand.
 
+pub mod completions;
 pub mod generate;
 pub mod list;
 pub mod measure;
 pub mod optimize;
 pub mod replay;
+pub mod report;
 pub mod run;
+
+use std::path::Path;
 
 use anyhow::Result;
 
+use crate::cargo::{Built, sources};
 use crate::cli::{Arguments, Command};
-use crate::execute::{Filter, Test};
+use crate::execute::{self, Filter, Test};
 use crate::exit::Exit;
+use crate::formats::Outputs;
+use crate::report::{Gates, Report, TestReport};
+use crate::terminal;
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     match arguments.command {
@@ -20,6 +28,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         Some(Command::Replay(arguments)) => replay::run(&arguments),
         Some(Command::Optimize(arguments)) => optimize::run(&arguments),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(Command::Report(arguments)) => report::run(arguments),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
         Some(Command::Measure(arguments)) => measure::run(&arguments),
     }
 }
@@ -37,4 +47,34 @@ fn matching<'a>(tests: &'a [Test<'a>], filter: &Filter) -> Result<Vec<&'a Test<'
         (_, 0) => Err(Exit::NothingRan.error("no combinatorial case matches the filter")),
         _ => Ok(matching),
     }
+}
+
+/// The tests of a build, once sure that each override in the metadata names one.
+fn discover(built: &Built) -> Result<Vec<Test<'_>>> {
+    let tests = execute::discover(&built.binaries)?;
+    let names = tests
+        .iter()
+        .map(|test| (&*test.binary.package, &*test.name));
+    (built.configuration).check_overrides(&built.metadata, &names.collect::<Vec<_>>())?;
+    Ok(tests)
+}
+
+/// A report in which every case that `filter` takes is pending.
+fn plan(built: &Built, tests: &[Test], filter: &Filter) -> Result<Report> {
+    let pending = |test: &Test| {
+        let verdicts = vec![None; test.cases.len()];
+        TestReport::new(test, verdicts, filter, &Gates::default(), |_| String::new())
+    };
+    Ok(Report {
+        sources: sources::fingerprints(built)?,
+        metadata: built.configuration.written.clone(),
+        ..Report::new(tests.iter().map(pending).collect::<Result<_>>()?)
+    })
+}
+
+/// Prints a report, and writes its files even if it can't be printed.
+fn publish(report: &Report, outputs: &Outputs, root: &Path) -> Result<Exit> {
+    let printed = terminal::print(&report.to_string());
+    outputs.write(report, root)?;
+    printed.map(|()| report.exit())
 }

@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let selection = &arguments.selection;
     let built = match arguments.no_coverage {
         true => Build::new(selection)?.run()?,
-        false => cargo::build_for_coverage(selection, Reader::BuiltIn)?.0,
+        false => cargo::build_for_coverage(Build::new(selection)?, selection, Reader::BuiltIn)?.0,
     };
     interrupt::catch();
     let mut tests = execute::discover(&built.binaries)?;
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     terminal::status(GOOD, "Replaying", format_args!("{}: {values}", test.name));
 
     let runner = Runner::new(&arguments.settings, selection.quiet, None)?.keeping_all_output();
-    let Some(verdict) = runner.run_row(test, &row, runner.timeout)? else {
+    let Some(verdict) = runner.run_row(test, &row, runner.timeout(test))? else {
         return Err(Exit::Interrupted.error("interrupted"));
     };
     let (style, exit) = match verdict.outcome {

@@ -1,18 +1,20 @@
 //! `cargo ctest`: builds, runs, reports and gates.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Parser;
 
-use crate::cargo::{self, Build, Selection};
+use crate::cargo::{self, Binary, Build, Selection, sources};
 use crate::code_coverage::{CodeCoverage, Measurement, Reader};
-use crate::execute::{self, Filter, Runner, Settings};
+use crate::configuration::Configuration;
+use crate::execute::{Filter, Runner, Settings, Shard};
 use crate::exit::Exit;
 use crate::follow_up::Budget;
 use crate::formats::Outputs;
 use crate::repeat::Repeat;
-use crate::report::{Gates, Report, TestReport};
+use crate::report::{Gates, OrdinaryTests, Report, TestReport};
 use crate::{interrupt, terminal};
 
 #[derive(clap::Args)]
@@ -27,6 +29,18 @@ pub struct Arguments {
     /// Measure no code coverage, and so share the build of `cargo test`
     #[arg(long, conflicts_with_all = ["fail_under_branches", "fail_under_regions", "lcov"])]
     no_coverage: bool,
+    /// Measure code coverage, whatever the metadata says
+    #[arg(long, conflicts_with = "no_coverage")]
+    coverage: bool,
+    /// Run the other tests too, and count the code that they cover
+    #[arg(long)]
+    ordinary_tests: bool,
+    /// Leave the other tests out, whatever the metadata says
+    #[arg(long, overrides_with = "ordinary_tests")]
+    no_ordinary_tests: bool,
+    /// Run only the Kth of N parts of the cases, for `cargo ctest report` to merge
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Read code coverage with the built-in reader, even if an llvm-cov is installed
     #[arg(long)]
     no_llvm_cov: bool,
@@ -61,6 +75,8 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     arguments.filter.merge(libtest.filter);
     arguments.settings.test_threads = libtest.test_threads.or(arguments.settings.test_threads);
     arguments.settings.threads()?;
+    let mut build = Build::new(&arguments.selection)?;
+    arguments.default_to(&build.configuration);
     let Arguments {
         filter,
         selection,
@@ -69,18 +85,24 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     } = &arguments;
 
     let (built, measurement) = if arguments.no_coverage {
-        (Build::new(selection)?.run()?, None)
+        (build.run()?, None)
     } else {
         let reader = if arguments.no_llvm_cov {
             Reader::BuiltIn
         } else {
             Reader::LlvmCov
         };
-        let (built, measurement) = cargo::build_for_coverage(selection, reader)?;
+        let (built, measurement) = cargo::build_for_coverage(build, selection, reader)?;
         (built, Some(measurement))
     };
+    // Read now, since the user may edit the sources while the cases run.
+    let sources = arguments
+        .outputs
+        .json
+        .is_some()
+        .then(|| sources::fingerprints(&built));
     interrupt::catch();
-    let mut tests = execute::discover(&built.binaries)?;
+    let mut tests = super::discover(&built)?;
     for test in &mut tests {
         if let Some(t) = arguments
             .strength
@@ -93,7 +115,11 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         .as_ref()
         .and_then(|started| started.as_ref().ok());
     let runner = Runner::new(&arguments.settings, selection.quiet, coverage)?;
+    let runner = runner.for_shard(arguments.shard);
     let verdicts = runner.run(&tests, filter)?;
+    let binaries = built.binaries.iter();
+    let ordinary =
+        runner.run_ordinary(binaries.filter(|it| arguments.takes_ordinary(it)), filter)?;
     let findings = arguments.budget.follow_up(&runner, &tests, &verdicts)?;
     if interrupt::happened() {
         let ended = verdicts.iter().flatten().flatten().count();
@@ -117,6 +143,8 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         reports.push(report);
     }
     let mut report = Report::new(reports);
+    report.shards.extend(arguments.shard);
+    report.ordinary = OrdinaryTests::of(&ordinary, |binary, name| repeat.ordinary(binary, name));
     if let Some(measurement) = measurement.filter(|_| report.exit() != Exit::NothingRan) {
         report.code = code(measurement).map(|mut coverage| {
             for (test, reported) in tests.iter().zip(&mut report.tests) {
@@ -126,14 +154,37 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         });
     }
     report.gates = gates.apply(&report);
-    let printed = terminal::print(&report.to_string());
-    arguments.outputs.write(&report, &built.root)?;
-    printed?;
-    if report.exit() == Exit::NothingRan {
+    report.sources = sources.transpose()?.unwrap_or_default();
+    report.metadata = built.configuration.written.clone();
+    let exit = super::publish(&report, &arguments.outputs, &built.root)?;
+    if exit == Exit::NothingRan {
         super::matching(&tests, filter)?;
         terminal::error("no combinatorial case ran: all were ignored or skipped");
     }
-    Ok(report.exit())
+    Ok(exit)
+}
+
+impl Arguments {
+    /// Takes from the metadata what no flag says.
+    fn default_to(&mut self, configuration: &Arc<Configuration>) {
+        // A shard sees too little to be judged.
+        if self.shard.is_none() {
+            self.gates.default_to(configuration.clone());
+        }
+        if self.no_coverage && self.gates.waive_code() {
+            terminal::warning("--no-coverage sets the metadata's gates on code aside");
+        }
+        let needs_code = self.coverage || self.gates.need_code() || self.outputs.lcov.is_some();
+        self.no_coverage |= !needs_code && configuration.all(|table| table.no_coverage);
+        self.no_llvm_cov |= configuration.all(|table| table.no_llvm_cov);
+        self.settings.default_to(configuration);
+        self.outputs.default_to(configuration, !self.no_coverage);
+    }
+
+    fn takes_ordinary(&self, binary: &Binary) -> bool {
+        let is_configured = binary.configuration.ordinary_tests(&binary.package);
+        self.ordinary_tests || is_configured && !self.no_ordinary_tests
+    }
 }
 
 /// The run's code coverage. A failure to measure it must cost no test results, so it only warns.

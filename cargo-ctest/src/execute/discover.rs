@@ -65,22 +65,34 @@ pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
     Ok(tests)
 }
 
-fn tests_of(binary: &Binary) -> Result<Vec<Test<'_>>> {
-    let (listing, _) = ask(binary.command().args(["--list", "--format=terse"]))?;
+/// The names of a binary's tests, of every kind, under these flags of libtest.
+pub(super) fn listed(binary: &Binary, flags: &[&str]) -> Result<Vec<String>> {
+    let (listing, _) = ask(binary
+        .command()
+        .args(["--list", "--format=terse"])
+        .args(flags))?;
     if !matches!(listing.end, End::Exited(status) if status.success()) {
         let output = terminal::quote(&listing.output(4096)?, "  ");
         let message = format!("its binary {}\n{output}", listing.end.describe());
         return Err(Exit::BuildFailed.error(message.trim_end()));
     }
     let listing = listing.output(u64::MAX)?;
+    let names = listing
+        .lines()
+        .filter_map(|line| line.strip_suffix(": test"));
+    Ok(names.map(str::to_owned).collect())
+}
+
+/// The two parts of a test's name, if it is a case of ours.
+pub(super) fn module_and_case(name: &str) -> Option<(&str, &str)> {
+    (name.rsplit_once("::")).filter(|(_, case)| protocol::is_case_name(case))
+}
+
+fn tests_of(binary: &Binary) -> Result<Vec<Test<'_>>> {
+    let names = listed(binary, &[])?;
     let mut modules: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
-    for line in listing.lines() {
-        let path = line
-            .strip_suffix(": test")
-            .and_then(|name| name.rsplit_once("::"));
-        if let Some((module, case)) = path.filter(|(_, case)| protocol::is_case_name(case)) {
-            modules.entry(module).or_default().insert(case);
-        }
+    for (module, case) in names.iter().filter_map(|name| module_and_case(name)) {
+        modules.entry(module).or_default().insert(case);
     }
     let modules: Vec<_> = modules.iter().collect();
     let mut tests = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::Test;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Filter {
     /// Take only the cases whose names contain one of these
     #[arg(value_name = "FILTER")]
@@ -33,8 +33,17 @@ impl Filter {
 
     /// Whether the patterns take in one case of `test`.
     pub fn matches(&self, test: &Test, case: &str) -> bool {
+        self.matches_names(&test.name, case)
+    }
+
+    /// Whether an ordinary test is to run.
+    pub(super) fn takes_ordinary(&self, name: &str, is_ignored: bool) -> bool {
+        self.matches_names(name, name) && (self.include_ignored || self.ignored == is_ignored)
+    }
+
+    fn matches_names(&self, test: &str, case: &str) -> bool {
         let matches = |pattern: &String| match self.exact {
-            true => *pattern == case || *pattern == test.name,
+            true => *pattern == case || *pattern == test,
             false => case.contains(pattern),
         };
         (self.patterns.is_empty() || self.patterns.iter().any(matches))

@@ -5,6 +5,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use anyhow::Result;
+use ctest_core::protocol::Description;
 use serde::{Deserialize, Serialize};
 
 use super::Test;
@@ -18,7 +19,7 @@ const LIBTEST_FAILED: i32 = 101;
 const ANSWERED: &str = "a CARGO_CTEST_* variable asked for";
 
 /// How much of a failing case's output is kept.
-const OUTPUT_BYTES: u64 = 8 << 10;
+pub(super) const OUTPUT_BYTES: u64 = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -105,6 +106,24 @@ pub struct Verdict {
     pub output: Option<String>,
 }
 
+/// What it takes to judge the rows of a test.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub(super) description: &'a Description,
+    pub(super) place: &'a str,
+    pub(super) hash: &'a str,
+}
+
+impl Test<'_> {
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject {
+            description: &self.description,
+            place: &self.place,
+            hash: &self.hash,
+        }
+    }
+}
+
 /// A row as a process is to run it.
 pub(super) struct Attempt<'a> {
     pub(super) row: &'a [usize],
@@ -116,7 +135,7 @@ pub(super) struct Attempt<'a> {
 
 /// Judges the process that ran one row. There is no verdict on one that was interrupted.
 pub(super) fn judge(
-    test: &Test,
+    test: Subject,
     attempt: &Attempt,
     finished: &Finished,
     records: &[Record],
@@ -159,7 +178,7 @@ pub(super) fn judge(
             ),
             _ => format!("the case {}", finished.end.describe()),
         };
-        failure(kind, &test.place, &message)
+        failure(kind, test.place, &message)
     };
     let (outcome, failure) = match (finished.end, ended) {
         (End::Interrupted, _) => return Ok(None),
@@ -173,16 +192,16 @@ pub(super) fn judge(
             let panic = panics.clone().find(|(_, text)| text.starts_with(message));
             let (location, text) = panic
                 .or(panics.clone().next())
-                .unwrap_or((&test.place, message));
+                .unwrap_or((test.place, message));
             let failure = match stage {
-                Stage::Error => failure(FailureKind::Error, &test.place, message),
+                Stage::Error => failure(FailureKind::Error, test.place, message),
                 Stage::Body if test.description.should_panic => failure(
                     FailureKind::Expectation,
                     location,
                     &format!("{message}:\n{text}"),
                 ),
                 Stage::Returned if panic.is_none() => {
-                    failure(FailureKind::Expectation, &test.place, message)
+                    failure(FailureKind::Expectation, test.place, message)
                 }
                 _ => failure(FailureKind::Panic, location, text),
             };
@@ -191,8 +210,7 @@ pub(super) fn judge(
         (End::Exited(status), Some((stage, None))) => match (stage, known) {
             (Stage::SetUp | Stage::Unmet, _) if left_normally(status) => (Outcome::Skipped, None),
             (_, Some(known)) => {
-                let failure =
-                    failure(FailureKind::Expectation, &test.place, &known.did_not_fail())?;
+                let failure = failure(FailureKind::Expectation, test.place, &known.did_not_fail())?;
                 (Outcome::Failed, Some(failure))
             }
             _ if left_normally(status) => (Outcome::Passed, None),

@@ -88,6 +88,15 @@ pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Fi
 }
 
 impl Finished {
+    /// Stands for a process that another runner watched, of which nothing bad is known.
+    pub fn unwatched() -> io::Result<Self> {
+        Ok(Self {
+            end: End::Exited(ExitStatus::default()),
+            time: Duration::ZERO,
+            output: tempfile::tempfile()?,
+        })
+    }
+
     /// The last `bytes` of its standard output and error.
     pub fn output(&self, bytes: u64) -> io::Result<String> {
         let mut file = &self.output;

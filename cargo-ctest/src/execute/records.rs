@@ -9,6 +9,7 @@ use ctest_core::{label, protocol};
 pub struct Record {
     /// The hash of its test's description.
     pub hash: String,
+    pub crate_name: String,
     /// The path of its test's module, without the crate.
     pub module: String,
     pub event: Event,
@@ -18,6 +19,11 @@ pub enum Event {
     Described {
         place: String,
         description: String,
+    },
+    /// A case began to run its own row. `place` is that of its test.
+    Started {
+        row: String,
+        place: String,
     },
     /// Something panicked, which the case may yet catch.
     Panicked {
@@ -93,6 +99,10 @@ fn parse(line: &str) -> Option<Record> {
             place: subject.to_owned(),
             description: text,
         },
+        "started" => Event::Started {
+            row: subject.to_owned(),
+            place: text,
+        },
         "panic" => {
             let (place, message) = text.split_once('\n').unwrap_or((&text, ""));
             let place = place.strip_prefix("panicked at ")?.trim_end_matches(':');
@@ -119,9 +129,11 @@ fn parse(line: &str) -> Option<Record> {
         }
         _ => return None,
     };
+    let (crate_name, module) = module.split_once("::")?;
     Some(Record {
         hash: hash.to_owned(),
-        module: module.split_once("::")?.1.to_owned(),
+        crate_name: crate_name.to_owned(),
+        module: module.to_owned(),
         event,
     })
 }

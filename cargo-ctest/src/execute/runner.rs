@@ -10,28 +10,33 @@ use ctest_core::protocol;
 use tempfile::TempDir;
 
 use super::outcome::Attempt;
-use super::{Filter, Outcome, Test, Verdict, outcome, process, records};
+use super::{Filter, Outcome, Shard, Test, Verdict, outcome, process, records};
+use crate::cargo::Binary;
 use crate::code_coverage::{self, Ending, Measurement};
+use crate::configuration::Configuration;
 use crate::terminal::{self, BAD};
 use crate::{cli, interrupt};
 
+const TIMEOUT: Duration = Duration::from_secs(30);
+
 #[derive(clap::Args)]
 pub struct Settings {
-    /// End a case, and all that it started, after this long
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = cli::duration)]
-    pub timeout: Duration,
+    /// End a case, and all that it started, after this long [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = cli::duration)]
+    timeout: Option<Duration>,
     /// Cases to run at once [default: RUST_TEST_THREADS, or one for each core]
     #[arg(long, value_name = "N")]
     pub test_threads: Option<NonZeroUsize>,
 }
 
 pub struct Runner<'a> {
-    pub timeout: Duration,
+    timeout: Option<Duration>,
+    pub(super) shard: Option<Shard>,
     pub threads: usize,
-    quiet: bool,
+    pub(super) quiet: bool,
     keeps_output: bool,
-    scratch: TempDir,
-    coverage: Option<&'a Measurement>,
+    pub(super) scratch: TempDir,
+    pub(super) coverage: Option<&'a Measurement>,
 }
 
 /// One case to run, and where its verdict goes.
@@ -42,6 +47,13 @@ struct Job<'a> {
 }
 
 impl Settings {
+    /// Takes the number of threads from the metadata, unless a flag or the environment gives it.
+    pub fn default_to(&mut self, configuration: &Configuration) {
+        if env::var_os("RUST_TEST_THREADS").is_none() {
+            self.test_threads = self.test_threads.or(configuration.test_threads());
+        }
+    }
+
     /// The number of cases to run at once.
     pub fn threads(&self) -> Result<usize> {
         let from_environment = || match env::var("RUST_TEST_THREADS") {
@@ -64,10 +76,26 @@ impl<'a> Runner<'a> {
             timeout: settings.timeout,
             threads: settings.threads()?,
             quiet,
+            shard: None,
             keeps_output: false,
             scratch: tempfile::Builder::new().prefix("cargo-ctest-").tempdir()?,
             coverage,
         })
+    }
+
+    /// Has it run only that shard's part of the cases.
+    pub fn for_shard(self, shard: Option<Shard>) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// How long a case of this test may take.
+    pub fn timeout(&self, test: &Test) -> Duration {
+        self.timeout_of(test.binary, &test.name)
+    }
+
+    pub(super) fn timeout_of(&self, binary: &Binary, test: &str) -> Duration {
+        let configured = || binary.configuration.timeout(&binary.package, test);
+        self.timeout.or_else(configured).unwrap_or(TIMEOUT)
     }
 
     /// Has each verdict carry all that its process printed.
@@ -101,6 +129,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
+        self.shard.inspect(|shard| shard.keep(&mut jobs));
         let bar = self.progress_bar("Testing", jobs.len());
         // A lock inside one process means nothing to another, so serial cases run all alone.
         let (serial, parallel): (Vec<_>, Vec<_>) = jobs
@@ -133,7 +162,7 @@ impl<'a> Runner<'a> {
             line: protocol::row_line(design, row, name),
             is_request: case >= test.compiled,
         };
-        self.attempt(test, &attempt, Some(case), self.timeout)
+        self.attempt(test, &attempt, Some(case), self.timeout(test))
     }
 
     /// Runs any row in a process of its own. It earns no code coverage, and has no verdict if the
@@ -182,16 +211,14 @@ impl<'a> Runner<'a> {
             code_coverage::record_profiles(&mut command, &folder);
         }
         let finished = process::run(&mut command, &folder, timeout)?;
-        let mut verdict = outcome::judge(test, attempt, &finished, &records::read(&folder)?)?;
+        let mut verdict =
+            outcome::judge(test.subject(), attempt, &finished, &records::read(&folder)?)?;
         if let Some(verdict) = verdict.as_mut().filter(|_| self.keeps_output) {
             verdict.output = Some(outcome::without_libtest_lines(&finished.output(u64::MAX)?));
         }
         if let (Some((coverage, case)), Some(verdict)) = (coverage, &verdict) {
-            let ending = match verdict.outcome {
-                Outcome::Passed if test.description.should_panic => Ending::PassedByPanicking,
-                Outcome::Passed => Ending::Passed,
-                _ => Ending::NotPassed,
-            };
+            let passed = verdict.outcome == Outcome::Passed;
+            let ending = Ending::of(passed, test.description.should_panic);
             coverage.add(&test.binary.artifact, (test.key(), case), &folder, ending);
             if let (Outcome::Failed, Some(failure)) = (verdict.outcome, &verdict.failure) {
                 coverage.add_failure(test.fault_key(failure), &folder);

@@ -86,7 +86,7 @@ impl Budget {
             turns.push(Turn {
                 inquiry: Inquiry::new(test, verdicts),
                 findings,
-                limit: self.limit(verdicts).min(runner.timeout),
+                limit: self.limit(verdicts).min(runner.timeout(test)),
                 spent: Duration::ZERO,
             });
         }
@@ -197,7 +197,7 @@ impl Schedule<'_> {
         let mut verdict = verdict.filter(|v| v.outcome != Outcome::TimedOut || limit <= left);
         if let Some(failure) = verdict.as_mut().and_then(|v| v.failure.as_mut())
             && failure.is_time_out()
-            && limit < self.runner.timeout
+            && limit < self.runner.timeout(test)
         {
             let seconds = limit.as_secs_f64();
             failure.message = format!(

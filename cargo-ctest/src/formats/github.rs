@@ -72,6 +72,15 @@ fn errors(report: &Report) -> Vec<Annotation<'_>> {
             }
         }
     }
+    errors.extend(
+        report
+            .ordinary_failures()
+            .map(|(case, failure)| Annotation {
+                location: Some(&*failure.location).filter(|it| Path::new(it).is_relative()),
+                title: format!("{} failed", case.name),
+                lines: vec![shortened(&failure.message, MESSAGE)],
+            }),
+    );
     errors
 }
 

@@ -7,7 +7,10 @@ use std::fmt::{self, Display, Formatter};
 use super::text::{printable, shortened};
 use super::triggers::Trigger;
 use crate::execute::Outcome;
-use crate::report::{Case, Cause, Fault, GateResult, Report, Status, TestReport, spell};
+use crate::report::{
+    Case, Cause, Fault, GateResult, OrdinaryTests, Progress, Report, Status, Target, TestReport,
+    spell,
+};
 
 /// Characters of a message in an attribute, and of all that is said of one case. XML parsers
 /// refuse much longer text.
@@ -20,6 +23,7 @@ impl Display for Junit<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let report = self.0;
         let mut suites: Vec<Suite> = report.tests.iter().map(Suite::of_test).collect();
+        suites.extend(report.ordinary.iter().map(Suite::of_ordinary));
         if !report.gates.is_empty() {
             suites.push(Suite::of_gates(&report.gates));
         }
@@ -56,22 +60,12 @@ struct Remark {
 
 impl Suite {
     fn of_test(test: &TestReport) -> Self {
-        // As nextest names a binary, so that a case keeps its history under either runner.
-        let class = match &test.target.kind[..] {
-            "lib" => test.package.clone(),
-            "test" => format!("{}::{}", test.package, test.target.name),
-            kind => format!("{}::{kind}/{}", test.package, test.target.name),
-        };
+        let class = class(&test.package, &test.target);
         let faults: HashMap<&String, &Fault> = (test.faults.iter())
             .flat_map(|fault| fault.cases.iter().map(move |case| (case, fault)))
             .collect();
-        let entry = |case: &Case| Entry {
-            class: class.clone(),
-            name: case.name.clone(),
-            seconds: case.seconds.unwrap_or(0.0),
-            remark: Remark::on(test, case, faults.get(&case.name).copied()),
-            output: (case.failure.as_ref()).map_or_else(String::new, |it| it.output.clone()),
-        };
+        let entry =
+            |case: &Case| Entry::of(&class, case, test.status, faults.get(&case.name).copied());
         Self {
             name: format!("{class}::{}", test.name),
             properties: vec![
@@ -82,6 +76,16 @@ impl Suite {
                 ("negative.passed", test.negative.passed),
             ],
             entries: test.cases.iter().map(entry).collect(),
+        }
+    }
+
+    fn of_ordinary(tests: &OrdinaryTests) -> Self {
+        let name = class(&tests.package, &tests.target);
+        let entry = |case| Entry::of(&name, case, Status::Selected, None);
+        Self {
+            entries: tests.cases.iter().map(entry).collect(),
+            name,
+            properties: Vec::new(),
         }
     }
 
@@ -107,24 +111,47 @@ impl Suite {
     }
 }
 
+/// As nextest names a binary, so that a case keeps its history under either runner.
+fn class(package: &str, target: &Target) -> String {
+    match &target.kind[..] {
+        "lib" => package.to_owned(),
+        "test" => format!("{package}::{}", target.name),
+        kind => format!("{package}::{kind}/{}", target.name),
+    }
+}
+
+impl Entry {
+    fn of(class: &str, case: &Case, status: Status, fault: Option<&Fault>) -> Self {
+        Self {
+            class: class.to_owned(),
+            name: case.name.clone(),
+            seconds: case.seconds.unwrap_or(0.0),
+            remark: Remark::on(status, case, fault),
+            output: (case.failure.as_ref()).map_or_else(String::new, |it| it.output.clone()),
+        }
+    }
+}
+
 impl Remark {
-    fn on(test: &TestReport, case: &Case, fault: Option<&Fault>) -> Option<Self> {
+    fn on(status: Status, case: &Case, fault: Option<&Fault>) -> Option<Self> {
         let element = match case.outcome {
             Outcome::Passed => return None,
             Outcome::Failed => "failure",
             Outcome::TimedOut | Outcome::Crashed => "error",
             Outcome::KnownFailure | Outcome::Skipped => "skipped",
         };
-        let message = match (&case.failure, test.status) {
+        let message = match (&case.failure, status) {
             (Some(failure), _) if case.outcome.is_failure() => &failure.message[..],
             (_, Status::Ignored) => "ignored",
-            (None, _) if case.seconds.is_some() => "an assumption was unmet",
+            (None, _) if case.progress == Progress::Ran => "an assumption was unmet",
+            (None, _) if case.progress == Progress::Pending => "left to another job",
             (None, _) => "not selected",
             _ => case.outcome.words(),
         };
         let mut details = Vec::new();
         if let Some(failure) = &case.failure {
-            details.push(format!("values: {}", spell(&case.values)));
+            let has_values = !case.values.is_empty();
+            details.extend(has_values.then(|| format!("values: {}", spell(&case.values))));
             let holds = |cause: &&Cause| {
                 (cause.values.iter()).all(|(name, label)| case.values.get(name) == Some(label))
             };

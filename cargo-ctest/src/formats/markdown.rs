@@ -33,6 +33,11 @@ impl Display for Markdown<'_> {
             write_list(f, gate.shortfalls.iter().map(|line| span(line)), 0)?;
         }
         self.write_faults(f)?;
+        for (case, failure) in report.ordinary_failures().take(FAULTS_SHOWN) {
+            let (name, location) = (span(&case.name), span(&failure.location));
+            writeln!(f, "\n#### {name} failed at {location}")?;
+            write_block(f, "text", &shortened(&failure.message, BLOCK))?;
+        }
         if !report.tests.is_empty() {
             writeln!(f, "\n### t-way coverage\n")?;
             write_table(f, &report.table())?;

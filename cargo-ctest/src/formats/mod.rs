@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::configuration::Configuration;
 use crate::exit::Exit;
 use crate::files;
 use crate::report::Report;
@@ -38,6 +39,20 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    /// Takes from the metadata each file that no flag names. LCOV is for runs `with_code` alone.
+    pub fn default_to(&mut self, configuration: &Configuration, with_code: bool) {
+        let lcov = with_code.then_some(("lcov", &mut self.lcov));
+        let others = [
+            ("json", &mut self.json),
+            ("html", &mut self.html),
+            ("junit", &mut self.junit),
+            ("markdown", &mut self.markdown),
+        ];
+        for (key, path) in others.into_iter().chain(lcov) {
+            *path = path.take().or_else(|| configuration.output(key));
+        }
+    }
+
     /// Writes each file that was asked for, even if another can't be written, and annotates a run
     /// on GitHub Actions. The report's paths start at `root`, the workspace's folder.
     pub fn write(&self, report: &Report, root: &Path) -> Result<()> {

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anstyle::Style;
+use anyhow::{Context, Result};
 use ctest_core::label;
 use serde::{Deserialize, Serialize};
 
 use crate::code_coverage::{
-    Branch, CodeCoverage, Figures, FileCoverage, FunctionSums, Reader, Region, Tally,
+    Branch, CodeCoverage, Figures, FileCoverage, FileSums, FunctionSums, Reader, Region, Tally,
 };
 use crate::percent::Share;
 use crate::terminal::{BOLD, PLAIN, Table, counted};
@@ -34,6 +35,7 @@ pub struct Code {
 pub struct CodeFile {
     #[serde(flatten)]
     pub figures: Figures,
+    pub package: Option<String>,
     /// The fingerprint of the text that was compiled.
     pub source: String,
     pub counts: Counts,
@@ -51,13 +53,15 @@ pub struct Counts {
 }
 
 impl CodeFile {
-    pub(super) fn new(source: String, mut functions: Vec<FunctionSums>) -> Self {
+    fn new(sums: FileSums) -> Self {
+        let mut functions = sums.functions;
         // Cargo reports its artifacts in no fixed order.
         functions.sort_by(|a, b| (&a.name, &a.hash).cmp(&(&b.name, &b.hash)));
         let coverage = FileCoverage::of_sums(&functions);
         Self {
             figures: coverage.figures,
-            source,
+            package: sums.package,
+            source: sums.source,
             counts: Counts {
                 regions: coverage.regions,
                 branches: coverage.branches,
@@ -71,9 +75,8 @@ impl CodeFile {
 impl From<CodeCoverage> for Code {
     fn from(coverage: CodeCoverage) -> Self {
         let files = coverage.files.into_iter();
-        let files: BTreeMap<_, _> = files
-            .map(|(path, (source, functions))| (path, CodeFile::new(source, functions)))
-            .collect();
+        let files: BTreeMap<_, _> =
+            (files.map(|(path, sums)| (path, CodeFile::new(sums)))).collect();
         Self {
             total: files.values().map(|file| file.figures).sum(),
             files,
@@ -82,6 +85,36 @@ impl From<CodeCoverage> for Code {
             unbuilt_targets: coverage.unbuilt_targets,
             should_panic_cases: coverage.should_panic_cases,
         }
+    }
+}
+
+impl Code {
+    /// The coverage of one run of the cases of all the parts.
+    pub(super) fn union(parts: Vec<Self>) -> Result<Option<Self>> {
+        let mut parts = parts.into_iter();
+        let Some(mut all) = parts.next() else {
+            return Ok(None);
+        };
+        for part in parts {
+            for (path, mut file) in part.files {
+                if let Some(known) = all.files.remove(&path) {
+                    let functions =
+                        FunctionSums::union(known.functions.into_iter().chain(file.functions))
+                            .with_context(|| format!("the files hold other builds of `{path}`"))?;
+                    file = CodeFile::new(FileSums {
+                        package: file.package,
+                        source: file.source,
+                        functions,
+                    });
+                }
+                all.files.insert(path, file);
+            }
+            (all.unlinked_packages).retain(|it| part.unlinked_packages.contains(it));
+            (all.unbuilt_targets).retain(|it| part.unbuilt_targets.contains(it));
+            all.should_panic_cases += part.should_panic_cases;
+        }
+        all.total = all.files.values().map(|file| file.figures).sum();
+        Ok(Some(all))
     }
 }
 

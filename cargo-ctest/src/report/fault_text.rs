@@ -128,7 +128,7 @@ fn write_cases(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Res
     (first.rerun.iter()).try_for_each(|command| writeln!(f, "  rerun the first: {command}"))
 }
 
-fn write_message(f: &mut impl Write, message: &str) -> fmt::Result {
+pub(super) fn write_message(f: &mut impl Write, message: &str) -> fmt::Result {
     let lines: Vec<&str> = message.lines().take(MESSAGE_LINES).collect();
     f.write_str(&terminal::quote(&lines.join("\n"), "    "))
 }

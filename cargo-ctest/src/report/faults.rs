@@ -1,12 +1,14 @@
 //! Failures, grouped into faults, and what is known of their causes.
 
+use std::collections::HashMap;
+
 use ctest_core::sat::Checker;
 use ctest_core::{Cell, Tuple};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, TestReport, Values, source, values};
+use super::{Case, Code, TestReport, Values, source, values};
 use crate::code_coverage::{Hints, Lines};
-use crate::execute::{Failure, FailureKind, Test};
+use crate::execute::{Failure, FailureKind, Outcome, Test};
 use crate::follow_up::{Findings, Found};
 use crate::repeat::Repeat;
 
@@ -148,7 +150,73 @@ impl TestReport {
     }
 }
 
+impl TestReport {
+    /// Makes one list of the faults of several reports, and keeps only what all the cases bear out.
+    pub(super) fn merge_faults(&mut self, code: Option<&Code>) {
+        let found = std::mem::replace(&mut self.faults, of(&self.cases));
+        let passed = || self.cases.iter().filter(|it| it.outcome == Outcome::Passed);
+        let any_failed = !self.faults.is_empty();
+        for mut other in found {
+            let is_same = |it: &Fault| it.kind == other.kind && it.location == other.location;
+            other
+                .causes
+                .retain(|cause| !passed().any(|case| cause.is_in(case)));
+            (other.only_failing_code)
+                .retain(|lines| code.is_some_and(|code| is_unreached(lines, code)));
+            let Some(index) = self.faults.iter().position(is_same) else {
+                if any_failed && other.cases.is_empty() {
+                    self.faults.push(other);
+                }
+                continue;
+            };
+            let fault = &mut self.faults[index];
+            for cause in other.causes {
+                match fault
+                    .causes
+                    .iter_mut()
+                    .find(|it| it.expression == cause.expression)
+                {
+                    Some(known) => known.confirmed |= cause.confirmed,
+                    None => fault.causes.push(cause),
+                }
+            }
+            if other.flaky {
+                (fault.flaky, fault.row) = (true, other.row);
+            }
+            if fault.only_failing_code.is_empty() {
+                fault.only_failing_code = other.only_failing_code;
+            }
+        }
+        let cases: HashMap<_, _> = self.cases.iter().map(|case| (&case.name, case)).collect();
+        for Fault {
+            causes,
+            unexplained,
+            ..
+        } in &mut self.faults
+        {
+            unexplained.retain(|name| !causes.iter().any(|cause| cause.is_in(cases[name])));
+        }
+    }
+}
+
+/// Whether these lines still begin and end with regions that no passing case reached.
+fn is_unreached(lines: &Lines, code: &Code) -> bool {
+    let file = code.files.get(&lines.file).into_iter();
+    let unreached = file
+        .flat_map(|file| &file.counts.regions)
+        .filter(|it| it.count == 0);
+    unreached
+        .clone()
+        .any(|it| it.span.start.line == lines.first)
+        && unreached.clone().any(|it| it.span.end.line == lines.last)
+}
+
 impl Cause {
+    fn is_in(&self, case: &Case) -> bool {
+        self.violated == case.violated
+            && (self.values.iter()).all(|(name, label)| case.values.get(name) == Some(label))
+    }
+
     fn new(test: &Test, found: &Found, repeat: &Repeat) -> Self {
         let model = &test.description.design.model;
         let (mut named, mut example) = (found.tuple.clone(), found.tuple.clone());

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use ctest_core::label;
 use serde::Serialize;
 
-use super::{Report, Status, TestReport, inert};
+use super::{Progress, Report, Status, TestReport, inert};
 use crate::code_coverage::Reach;
 use crate::terminal::{BOLD, counted};
 
@@ -48,7 +48,7 @@ impl Report {
         let tests = self.tests.iter();
         let mut cases =
             (tests.filter(|test| test.status == Status::Selected)).flat_map(|it| &it.cases);
-        let all_ran = cases.all(|case| case.seconds.is_some());
+        let all_ran = cases.all(|case| case.progress == Progress::Ran);
         let (mut reached, mut unreached) = (Vec::new(), Vec::new());
         for (path, file) in self
             .code

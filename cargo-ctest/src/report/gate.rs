@@ -1,53 +1,34 @@
 //! The thresholds that a run must meet.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
-use std::str::FromStr;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Report, Status, TestReport};
-use crate::code_coverage::Tally;
+use super::{Code, Report, Status, TestReport};
+use crate::code_coverage::{Figures, Tally};
+use crate::configuration::{Configuration, Table};
 use crate::exit::Exit;
-use crate::percent::{Share, Threshold};
+use crate::percent::{Share, Threshold, TwayThreshold};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Gates")]
 pub struct Gates {
     /// Fail unless the passing cases of each test cover this share of its tuples, or of its
     /// T-way tuples
     #[arg(long, value_name = "PCT|T:PCT")]
-    fail_under_tway: Vec<TwayGate>,
+    fail_under_tway: Vec<TwayThreshold>,
     /// Fail unless the passing cases cover this share of the branches in non-test code
     #[arg(long, value_name = "PCT")]
     fail_under_branches: Option<Threshold>,
     /// Fail unless the passing cases cover this share of the regions in non-test code
     #[arg(long, value_name = "PCT")]
     fail_under_regions: Option<Threshold>,
-}
-
-#[derive(Clone, Copy)]
-struct TwayGate {
-    /// `None` for each test's own.
-    strength: Option<usize>,
-    threshold: Threshold,
-}
-
-impl FromStr for TwayGate {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (strength, threshold) = text
-            .split_once(':')
-            .map_or((None, text), |(t, rest)| (Some(t), rest));
-        let strength = strength.map(str::parse::<NonZeroUsize>).transpose();
-        Ok(Self {
-            strength: strength
-                .map_err(|_| "expected a strength of 1 or more before `:`")?
-                .map(usize::from),
-            threshold: threshold.parse()?,
-        })
-    }
+    #[arg(skip)]
+    configuration: Arc<Configuration>,
+    #[arg(skip)]
+    is_code_waived: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,13 +54,31 @@ impl GateResult {
         }
     }
 
-    fn on_code(name: &str, threshold: Threshold, tally: Option<Tally>) -> Self {
+    fn on_tuples(gate: TwayThreshold, tests: &[&TestReport], report: &Report) -> Self {
+        let shortfall = |test: &&TestReport| {
+            let (title, negative) = (report.title(test), &test.negative);
+            [
+                share(test, gate.strength).shortfall(&title, gate.threshold),
+                negative.shortfall(negative.passed, &title, gate.threshold),
+            ]
+        };
+        let mut shortfalls: Vec<String> = tests.iter().flat_map(shortfall).flatten().collect();
+        if tests.is_empty() {
+            shortfalls.push("there is no test to measure".to_owned());
+        }
+        let name = gate.strength.map_or("t".to_owned(), |t| t.to_string()) + "-way";
+        Self::new(name, gate.threshold, shortfalls)
+    }
+
+    fn on_code(name: &str, subject: &str, threshold: Threshold, tally: Option<Tally>) -> Self {
         let shortfall = match tally.map(Share::from) {
             None => Some("code coverage was not measured".to_owned()),
             Some(share) if share.meets(threshold) => None,
-            Some(Share { whole: 0, .. }) => Some(format!("the non-test code has no {name}")),
+            Some(Share { whole: 0, .. }) => {
+                Some(format!("{subject} has no {name} outside its tests"))
+            }
             Some(share) => Some(format!(
-                "the code has {share} ({} of {})",
+                "{subject} has {share} ({} of {})",
                 share.part, share.whole
             )),
         };
@@ -106,66 +105,118 @@ impl GateResult {
 }
 
 impl Gates {
-    /// The strengths that must be measured beside each test's own.
-    pub(super) fn strengths(&self) -> BTreeSet<usize> {
-        self.fail_under_tway
-            .iter()
-            .filter_map(|gate| gate.strength)
-            .collect()
+    /// Takes from the metadata each gate that no flag gives.
+    pub fn default_to(&mut self, configuration: Arc<Configuration>) {
+        self.configuration = configuration;
+    }
+
+    /// Whether a flag asks for a gate on code.
+    pub fn need_code(&self) -> bool {
+        self.fail_under_branches.is_some() || self.fail_under_regions.is_some()
+    }
+
+    /// Sets the metadata's gates on code aside, and tells whether there were any.
+    pub fn waive_code(&mut self) -> bool {
+        self.is_code_waived = true;
+        let Configuration {
+            workspace,
+            packages,
+            ..
+        } = &*self.configuration;
+        (packages.values().chain([workspace])).any(|table| {
+            table
+                .fail_under_branches
+                .or(table.fail_under_regions)
+                .is_some()
+        })
+    }
+
+    fn of_test(&self, test: &TestReport) -> &[TwayThreshold] {
+        match &self.fail_under_tway[..] {
+            [] => self.configuration.tway(&test.package, &test.name),
+            flags => flags,
+        }
+    }
+
+    /// The strengths that must be measured beside the test's own.
+    pub(super) fn strengths(&self, test: &TestReport) -> BTreeSet<usize> {
+        (self.of_test(test).iter().filter_map(|gate| gate.strength)).collect()
     }
 
     pub fn apply(&self, report: &Report) -> Vec<GateResult> {
-        let total = report.code.as_ref().map(|code| code.total);
-        let on_code = [
-            (
-                "branch",
-                self.fail_under_branches,
-                total.map(|all| all.branches),
-            ),
-            (
-                "region",
-                self.fail_under_regions,
-                total.map(|all| all.regions),
-            ),
-        ];
-        let on_code = (on_code.into_iter()).filter_map(|(name, threshold, tally)| {
-            Some(GateResult::on_code(name, threshold?, tally))
-        });
-        let on_tuples = self.fail_under_tway.iter().map(|gate| gate.apply(report));
-        on_tuples.chain(on_code).collect()
+        let mut gated: IndexMap<TwayThreshold, Vec<&TestReport>> =
+            (self.fail_under_tway.iter().map(|&gate| (gate, Vec::new()))).collect();
+        for test in report.tests.iter().filter(|t| t.status == Status::Selected) {
+            for &gate in self.of_test(test) {
+                gated.entry(gate).or_default().push(test);
+            }
+        }
+        let on_tuples = |(&gate, tests): (_, &Vec<_>)| GateResult::on_tuples(gate, tests, report);
+        let mut results: Vec<_> = gated.iter().map(on_tuples).collect();
+        let code = report.code.as_ref();
+        results.extend(self.on_code(BRANCH, self.fail_under_branches, code));
+        results.extend(self.on_code(REGION, self.fail_under_regions, code));
+        results
+    }
+
+    /// A flag is on all the code. A package's gate is on its own, and the workspace's on the rest.
+    fn on_code(&self, unit: Unit, flag: Option<Threshold>, code: Option<&Code>) -> Vec<GateResult> {
+        let judge = |subject: &str, threshold, takes: &dyn Fn(&str) -> bool| {
+            let tally = code.map(|code| {
+                let files = code.files.values();
+                let files = files.filter(|file| takes(file.package.as_deref().unwrap_or_default()));
+                (unit.tally)(files.map(|file| file.figures).sum())
+            });
+            GateResult::on_code(unit.name, subject, threshold, tally)
+        };
+        if flag.is_some() || self.is_code_waived {
+            return Vec::from_iter(flag.map(|flag| judge("the code", flag, &|_| true)));
+        }
+        let packages = &self.configuration.packages;
+        let own = |name: &str| packages.get(name).and_then(unit.threshold);
+        let of_package = |name: &String| Some(judge(name, own(name)?, &|owner| owner == name));
+        let mut results: Vec<_> = packages.keys().filter_map(of_package).collect();
+        if results.len() < packages.len() {
+            let subject = if results.is_empty() {
+                "the code"
+            } else {
+                "the other code"
+            };
+            let shared = (unit.threshold)(&self.configuration.workspace);
+            results.extend(shared.map(|it| judge(subject, it, &|owner| own(owner).is_none())));
+        }
+        results
     }
 }
 
-impl TwayGate {
-    fn apply(&self, report: &Report) -> GateResult {
-        let tests: Vec<_> = report
-            .tests
-            .iter()
-            .filter(|t| t.status == Status::Selected)
-            .collect();
-        let shortfall = |test: &&TestReport| {
-            let (title, negative) = (report.title(test), &test.negative);
-            [
-                self.share(test).shortfall(&title, self.threshold),
-                negative.shortfall(negative.passed, &title, self.threshold),
-            ]
-        };
-        let mut shortfalls: Vec<String> = tests.iter().flat_map(shortfall).flatten().collect();
-        if tests.is_empty() {
-            shortfalls.push("there is no test to measure".to_owned());
-        }
-        let name = self.strength.map_or("t".to_owned(), |t| t.to_string()) + "-way";
-        GateResult::new(name, self.threshold, shortfalls)
-    }
+/// What a gate on code counts.
+#[derive(Clone, Copy)]
+struct Unit {
+    name: &'static str,
+    threshold: fn(&Table) -> Option<Threshold>,
+    tally: fn(Figures) -> Tally,
+}
 
-    fn share(&self, test: &TestReport) -> Share {
-        let Some(t) = self.strength.map(|t| t.min(test.parameters.len())) else {
-            return test.tuples.share(test.tuples.passed);
-        };
-        let counted = test
-            .other_strengths
-            .iter()
-            .find(|at| at.strength == t && !at.estimated);
-        counted.map_or(Share { part: 0, whole: 0 }, super::AtStrength::share)
-    }
+const BRANCH: Unit = Unit {
+    name: "branch",
+    threshold: |table| table.fail_under_branches,
+    tally: |figures| figures.branches,
+};
+
+const REGION: Unit = Unit {
+    name: "region",
+    threshold: |table| table.fail_under_regions,
+    tally: |figures| figures.regions,
+};
+
+/// What the passing cases of a test cover at a strength, or at its own.
+fn share(test: &TestReport, strength: Option<usize>) -> Share {
+    let Some(t) = strength.map(|t| t.min(test.parameters.len())) else {
+        return test.tuples.share(test.tuples.passed);
+    };
+    let counted = test
+        .other_strengths
+        .iter()
+        .find(|at| at.strength == t && !at.estimated);
+    counted.map_or(Share { part: 0, whole: 0 }, super::AtStrength::share)
 }

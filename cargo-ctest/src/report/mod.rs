@@ -1,31 +1,43 @@
 //! The results of a run, as data. The JSON report is this data, and `docs/json.md` describes it:
 //! users store these files, so fields may be added but never changed.
 
+mod absent;
+mod case;
 mod code;
 mod fault_text;
 mod faults;
 mod gaps;
 mod gate;
 mod inert;
+mod merge;
 mod negative;
+mod ordinary;
 mod source;
 mod text;
 mod tuples;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result};
+use ctest_core::protocol::Description;
 use ctest_core::{Cell, Model};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::cargo::Binary;
 use crate::code_coverage::Reach;
-use crate::execute::{Failure, Filter, Outcome, Test, Verdict};
+use crate::configuration::Written;
+use crate::execute::{Filter, Outcome, Shard, Test, Verdict};
 use crate::exit::Exit;
 use crate::follow_up::Ending;
+pub use case::{Case, Flaky, Progress};
 pub use code::{Code, Counts};
 pub use faults::{Cause, Fault};
 pub use gaps::Untaken;
 pub use gate::{GateResult, Gates};
+pub use merge::Union;
 pub use negative::Negative;
+pub use ordinary::OrdinaryTests;
 pub use text::spell;
 pub use tuples::{AtStrength, Tuples};
 
@@ -38,8 +50,14 @@ pub type Values = IndexMap<String, String>;
 pub struct Report {
     pub format: u32,
     pub tests: Vec<TestReport>,
+    pub ordinary: Vec<OrdinaryTests>,
     pub code: Option<Code>,
     pub gates: Vec<GateResult>,
+    /// Those whose results it holds. A whole run has none.
+    pub shards: BTreeSet<Shard>,
+    /// The fingerprint of each workspace package in the build.
+    pub sources: BTreeMap<String, String>,
+    pub metadata: Written,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +69,8 @@ pub struct TestReport {
     pub location: String,
     /// Changes with the model, the options or the rows.
     pub hash: String,
+    /// What its figures follow from, with the outcomes, in the words of the protocol.
+    pub description: String,
     pub status: Status,
     pub parameters: IndexMap<String, Vec<String>>,
     pub constraints: Vec<String>,
@@ -76,10 +96,19 @@ pub struct TestReport {
     pub follow_ups: Ending,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Target {
     pub kind: String,
     pub name: String,
+}
+
+impl Target {
+    fn of(binary: &Binary) -> Self {
+        Self {
+            kind: binary.kind().to_owned(),
+            name: binary.artifact.target.name.clone(),
+        }
+    }
 }
 
 /// Whether a test takes part in the gate, and if not, why.
@@ -92,25 +121,6 @@ pub enum Status {
     FilteredOut,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Case {
-    /// As libtest knows it.
-    pub name: String,
-    pub values: Values,
-    /// The parameter or `invalid_when` name that makes it negative, if it is.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub violated: Option<String>,
-    pub outcome: Outcome,
-    /// Absent if it was not started.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seconds: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub failure: Option<Failure>,
-    /// A shell command that runs it again, if it failed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rerun: Option<String>,
-}
-
 impl Report {
     /// A report on which no gate has been tried yet.
     pub fn new(tests: Vec<TestReport>) -> Self {
@@ -119,6 +129,10 @@ impl Report {
             tests,
             code: None,
             gates: Vec::new(),
+            ordinary: Vec::new(),
+            shards: BTreeSet::new(),
+            sources: BTreeMap::new(),
+            metadata: Written::default(),
         }
     }
 
@@ -126,10 +140,17 @@ impl Report {
         self.tests.iter().flat_map(|test| &test.cases)
     }
 
+    pub fn ordinary_cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        self.ordinary.iter().flat_map(|tests| &tests.cases)
+    }
+
     pub fn exit(&self) -> Exit {
-        if self.cases().any(|case| case.outcome.is_failure()) {
+        // A pending case is another shard's, or else fails a gate.
+        let is_idle =
+            |it: &Case| it.outcome == Outcome::Skipped && it.progress != Progress::Pending;
+        if (self.cases().chain(self.ordinary_cases())).any(|case| case.outcome.is_failure()) {
             Exit::CaseFailed
-        } else if self.cases().all(|case| case.outcome == Outcome::Skipped) {
+        } else if self.cases().all(is_idle) {
             Exit::NothingRan
         } else {
             self.gates
@@ -159,23 +180,13 @@ impl TestReport {
         };
         let mut cases = Vec::new();
         for ((name, row), verdict) in test.cases.iter().zip(&test.description.rows).zip(verdicts) {
-            let outcome = verdict
-                .as_ref()
-                .map_or(Outcome::Skipped, |verdict| verdict.outcome);
+            let is_selected = status == Status::Selected && filter.matches(test, name);
             cases.push(Case {
-                name: name.clone(),
                 values: values(&test.description.design.model, Cell::of_row(row)),
                 violated: design.invalid.broken_by(row).map(|rule| rule.name.clone()),
-                outcome,
-                seconds: verdict.as_ref().map(|verdict| verdict.time.as_secs_f64()),
-                failure: verdict.and_then(|verdict| verdict.failure),
-                rerun: outcome.is_failure().then(|| rerun(name)),
+                ..Case::new(name, is_selected, verdict, || rerun(name))
             });
         }
-        let outcomes: Vec<Outcome> = cases.iter().map(|case| case.outcome).collect();
-        let gated = (status == Status::Selected).then(|| gates.strengths());
-        let measured = tuples::measure(&test.declared, &outcomes, gated)
-            .with_context(|| format!("can't measure `{}`", test.name))?;
         let labels = |(parameter, written): (usize, &ctest_core::Parameter)| {
             let cells = (0..written.values.len()).map(|value| Cell { parameter, value });
             let present = cells.filter(|cell| !design.absent.contains(cell));
@@ -184,36 +195,47 @@ impl TestReport {
                 present.map(|cell| model.label(cell).to_owned()).collect(),
             )
         };
-        Ok(Self {
+        let mut report = Self {
             name: test.name.clone(),
             package: test.binary.package.clone(),
-            target: Target {
-                kind: test.binary.kind().to_owned(),
-                name: test.binary.artifact.target.name.clone(),
-            },
+            target: Target::of(test.binary),
             location: test.place.clone(),
             hash: test.hash.clone(),
             status,
             parameters: model.parameters().iter().enumerate().map(labels).collect(),
             constraints: model.constraints().iter().map(|c| c.text.clone()).collect(),
             strength: design.options.strength.t.min(model.parameters().len()),
-            tuples: measured.tuples,
-            missing: measured
-                .missing
-                .into_iter()
-                .map(|tuple| values(model, tuple))
-                .collect(),
-            other_strengths: measured.other_strengths,
-            unplanned_pairs: (measured.unplanned_pairs)
-                .map(|pairs| pairs.into_iter().map(|pair| values(model, pair)).collect()),
-            negative: measured.negative,
+            description: test.declared.to_string(),
+            tuples: Tuples::default(),
+            missing: Vec::new(),
+            other_strengths: Vec::new(),
+            unplanned_pairs: None,
+            negative: Negative::default(),
             reach: Vec::new(),
             inert_parameters: Vec::new(),
             faults: faults::of(&cases),
             cases,
             extra_runs: 0,
             follow_ups: Ending::default(),
-        })
+        };
+        report.count(&test.declared, gates)?;
+        Ok(report)
+    }
+
+    /// Works out every figure of its tuples from the outcomes of its cases.
+    fn count(&mut self, declared: &Description, gates: &Gates) -> Result<()> {
+        let outcomes: Vec<Outcome> = self.cases.iter().map(|case| case.outcome).collect();
+        let gated = (self.status == Status::Selected).then(|| gates.strengths(self));
+        let measured = tuples::measure(declared, &outcomes, gated)
+            .with_context(|| format!("can't measure `{}`", self.name))?;
+        let model = &declared.design.model;
+        let spell = |all: Vec<_>| all.into_iter().map(|tuple| values(model, tuple)).collect();
+        self.tuples = measured.tuples;
+        self.missing = spell(measured.missing);
+        self.other_strengths = measured.other_strengths;
+        self.unplanned_pairs = measured.unplanned_pairs.map(spell);
+        self.negative = measured.negative;
+        Ok(())
     }
 }
 

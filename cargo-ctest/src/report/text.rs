@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use ctest_core::label;
 
-use super::{GateResult, Report, Status, TestReport, Values, fault_text};
+use super::{Case, GateResult, Progress, Report, Status, TestReport, Values, fault_text};
 use crate::execute::Outcome;
 use crate::exit::Exit;
 use crate::percent::Share;
@@ -18,6 +18,7 @@ impl fmt::Display for Report {
         for test in self.tests.iter().filter(|test| !test.faults.is_empty()) {
             fault_text::write(f, &self.title(test), test)?;
         }
+        self.write_ordinary_failures(f)?;
         if !self.tests.is_empty() {
             write!(f, "\n{}", self.table().render("", 1))?;
         }
@@ -26,7 +27,10 @@ impl fmt::Display for Report {
             .iter()
             .filter(|test| test.status == Status::Selected)
         {
-            self.write_gaps(f, test)?;
+            // The cases that are pending may hold them all.
+            if test.cases.iter().all(|it| it.progress != Progress::Pending) {
+                self.write_gaps(f, test)?;
+            }
         }
         if let Some(code) = &self.code {
             write!(f, "\n{code}")?;
@@ -153,19 +157,35 @@ impl Report {
 
     /// Such as `9 passed; 0 failed`.
     pub fn tallies(&self) -> String {
-        use Outcome::{Crashed, Failed, KnownFailure, Passed, Skipped, TimedOut};
-        let tally = |outcome: Outcome| {
-            let count = self.cases().filter(|case| case.outcome == outcome).count();
-            (count > 0 || matches!(outcome, Passed | Failed))
-                .then(|| format!("{count} {}", outcome.words()))
-        };
-        let tallies = [Passed, Failed, TimedOut, Crashed, KnownFailure, Skipped].map(tally);
-        let tallies: Vec<String> = tallies.into_iter().flatten().collect();
-        tallies.join("; ")
+        let mut text = tallies(self.cases());
+        if !self.ordinary.is_empty() {
+            text += &format!(". ordinary tests: {}", tallies(self.ordinary_cases()));
+        }
+        text
+    }
+
+    fn write_flaky(&self, f: &mut impl Write) -> fmt::Result {
+        let mut flaky = (self.cases().chain(self.ordinary_cases())).filter(|case| case.flaky);
+        for case in flaky.by_ref().take(MISSING_SHOWN) {
+            let (name, outcome) = (&case.name, case.outcome.words());
+            writeln!(
+                f,
+                "{CAUTION}flaky{CAUTION:#}: {name} failed in only some attempts, and counts as {outcome}"
+            )?;
+        }
+        match flaky.count() {
+            0 => Ok(()),
+            more => writeln!(
+                f,
+                "... and {} (see --json)",
+                counted(more, "more flaky case")
+            ),
+        }
     }
 
     fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
         writeln!(f)?;
+        self.write_flaky(f)?;
         for gate in &self.gates {
             write!(f, "{gate}")?;
         }
@@ -191,6 +211,19 @@ impl fmt::Display for GateResult {
         }
         Ok(())
     }
+}
+
+fn tallies<'a>(cases: impl Iterator<Item = &'a Case>) -> String {
+    use Outcome::{Crashed, Failed, KnownFailure, Passed, Skipped, TimedOut};
+    let (pending, ended): (Vec<_>, Vec<_>) = cases.partition(|it| it.progress == Progress::Pending);
+    let tally = |outcome: Outcome| {
+        let count = ended.iter().filter(|case| case.outcome == outcome).count();
+        (count > 0 || matches!(outcome, Passed | Failed))
+            .then(|| format!("{count} {}", outcome.words()))
+    };
+    let tallies = [Passed, Failed, TimedOut, Crashed, KnownFailure, Skipped].map(tally);
+    let pending = (!pending.is_empty()).then(|| format!("{} left to other jobs", pending.len()));
+    Vec::from_iter(tallies.into_iter().flatten().chain(pending)).join("; ")
 }
 
 /// Such as `a = 1, b = x`.

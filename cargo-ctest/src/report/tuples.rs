@@ -20,7 +20,7 @@ const COUNTED: u128 = 2_000_000;
 /// Tuples drawn for an estimate, which is then within about 1% of the truth.
 const DRAWS: u64 = 10_000;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Tuples {
     /// Some valid row contains them.
     pub valid: u64,

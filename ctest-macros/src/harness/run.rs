@@ -34,6 +34,8 @@ fn run(test: &Test, start: usize) {
         let mut fields = cases[start..].split('\t');
         let mut field = || fields.next().unwrap();
         let (row, values, did_not_fail) = (field(), field(), field());
+        // Under another runner, nothing else would show an attempt that crashed.
+        record(&folder, header, "started", row, place);
         match (attempt(test, &folder, row), did_not_fail) {
             ((_, false), "") | (("set_up" | "unmet", false), _) => return,
             ((_, true), "") | (("set_up", true), _) => {}
@@ -100,6 +102,7 @@ fn attempt(test: &Test, folder: &str, row: &'static str) -> (&'static str, bool)
 fn record_panics(folder: String, header: &'static str) {
     static HOOK: std::sync::Once = std::sync::Once::new();
     HOOK.call_once(|| {
+        let _ = std::fs::create_dir_all(&folder);
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             record(

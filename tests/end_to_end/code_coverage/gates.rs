@@ -23,7 +23,8 @@ fn a_branch_gate_fails_where_there_is_no_branch() {
     let fixture = with_body("coverage-no-branch", "choose(flag);");
     fixture.edit("src/lib.rs", FUNCTION, "pub fn choose(_: bool) {}\n");
     let run = fixture.ctest("--fail-under-branches 0");
-    run.exits(3).says("the non-test code has no branch");
+    run.exits(3)
+        .says("the code has no branch outside its tests");
 }
 
 #[test]

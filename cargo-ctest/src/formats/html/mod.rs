@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::code_coverage::Figures;
 use crate::exit::Exit;
 use crate::files;
-use crate::report::{Code, Counts, GateResult, Report, TestReport, Untaken};
+use crate::report::{Case, Code, Counts, GateResult, Report, TestReport, Untaken};
 use crate::terminal::Table;
 
 const STYLE: &str = include_str!("style.css");
@@ -33,6 +33,8 @@ struct Run<'a> {
     /// The terminal's: the headings, then a row for each test, which starts with its title.
     table: Vec<Vec<String>>,
     tests: &'a [TestReport],
+    /// The ordinary tests that failed.
+    ordinary: Vec<&'a Case>,
     /// For each test.
     inert: Vec<Option<String>>,
     untaken: Vec<Untaken>,
@@ -62,6 +64,7 @@ pub fn of_run(report: &Report, root: &Path) -> Result<String> {
         gates: report.gates.iter().map(|it| (it.title(), it)).collect(),
         table: cells(&report.table()),
         tests: &report.tests,
+        ordinary: report.ordinary_failures().map(|(case, _)| case).collect(),
         inert: report.tests.iter().map(inert).collect(),
         untaken_count: Untaken::count(&untaken),
         untaken,

@@ -20,6 +20,7 @@ function overview() {
   const faults = data.tests.flatMap((test, index) => test.faults.map(fault => [index, fault]));
   return [
     some(faults, 10, runFaultView),
+    some(data.ordinary, 10, it => faultView(it.name, "ordinary test", it.failure, paste("rerun", it.rerun))),
     data.gates.length > 0 && section("Gates", data.gates.map(([name, gate]) => [
       html("p", gate.met ? html("span.tag.good", "met") : html("span.tag.bad", "not met"), " ", name),
       !gate.met && html("ul", some(gate.shortfalls, 10, line => html("li", line))),
