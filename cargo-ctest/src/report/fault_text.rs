@@ -56,6 +56,10 @@ fn write_fault(f: &mut impl Write, title: &str, test: &TestReport, fault: &Fault
             f,
             "  {CAUTION}flaky{CAUTION:#}: {words}, so its values are not the cause"
         )?;
+        writeln!(
+            f,
+            "    if its cases share a file or a port, mark the test `serial`"
+        )?;
     }
     for cause in fault.causes.iter().take(CAUSES_SHOWN) {
         write_cause(f, cause, test.faults.len() > 1 || fault.causes.len() > 1)?;

@@ -176,15 +176,20 @@ impl Localiser {
                     Finding::Shrunk => self.reopen_around(index),
                     Finding::Needless | Finding::Settled => {}
                 }
-            } else if let Some(&(fault, row)) = unexplained.first() {
+            } else if let Some(&(fault, first)) = unexplained.first() {
+                let alike = unexplained.iter().filter(|other| other.0 == fault);
+                let alike = alike.map(|other| other.1);
+                // A row comes up again when its tuple has passed. The guess was bad, or the search
+                // strayed to another cause, and from the same row it would stray again.
+                let is_retry = self.searched.contains(first);
+                let latest = alike.clone().rfind(|row| !self.searched.contains(*row));
+                let row = latest.filter(|_| is_retry).unwrap_or(first);
                 if !self.evidence.was_repeated(row) {
                     return step(Purpose::Repeat, vec![row.clone()]);
                 }
                 let mut search = Search::new(fault, row, &self.candidates);
-                // A row comes up again when its tuple has passed, so the guess was a bad one.
-                if !self.searched.contains(row) {
-                    let alike = unexplained.iter().filter(|other| other.0 == fault);
-                    search.keep_shared(alike.map(|other| other.1), &self.evidence);
+                if !is_retry {
+                    search.keep_shared(alike, &self.evidence);
                 }
                 self.searched.insert(row.clone());
                 self.search = Some(search);

@@ -60,7 +60,10 @@ impl Unmasking {
             let tuples = hidden_tuples(&self.strength, space.model.parameters().len(), evidence);
             tuples.into_iter().map(|tuple| (tuple, 0)).collect()
         });
-        hidden.retain(|(tuple, tries)| *tries < TRIES && !evidence.clears(tuple));
+        let follow_ups = evidence.all().skip(evidence.suite().count());
+        let passes: Vec<_> = follow_ups.filter(|(_, o)| *o == Outcome::Passed).collect();
+        let is_clear = |tuple: &Tuple| passes.iter().any(|(row, _)| holds(row, tuple));
+        hidden.retain(|(tuple, tries)| *tries < TRIES && !is_clear(tuple));
         pack(hidden, evidence, space)
     }
 }
