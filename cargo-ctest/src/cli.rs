@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::commands::{completions, generate, list, measure, optimize, replay, report, run};
+use crate::commands::{
+    compare, completions, explore, generate, list, measure, optimize, replay, report, run,
+};
 
 /// Runs #[combinatorial] tests, reports what they cover, and gates on it.
 #[derive(Parser)]
@@ -29,6 +31,10 @@ pub enum Command {
     List(list::Arguments),
     /// Run any one row of a test, and show its output
     Replay(replay::Arguments),
+    /// Run new rows for a time or a count, to find what the array misses
+    Explore(explore::Arguments),
+    /// Tell which strategy suits a test, from repeated suites of one size
+    Compare(compare::Arguments),
     /// Merge the results of shards or of another runner, and apply the gates
     Report(report::Arguments),
     /// Search for fewer rows, and write them to each test's `rows` file

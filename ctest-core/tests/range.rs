@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use ctest_core::design::Design;
 use ctest_core::generate::{Options, Strategy};
-use ctest_core::range::{Explorer, Kind, Point, Range, Scale};
+use ctest_core::localise::{Outcome, Region, narrow};
+use ctest_core::range::{Domain, Explorer, Kind, Point, Range, Scale};
 use ctest_core::{Model, Parameter, language};
 
 fn model(ranges: &[(&str, Range)], constraints: &str) -> Model {
@@ -99,4 +100,81 @@ fn a_sampled_suite_has_the_cases_asked_for_and_keeps_its_given_rows() {
         assert!(wide.model.allows(row));
         assert_eq!(wide.model.allows(&[1, row[1]]), number(row) >= 500);
     }
+}
+
+/// The region around the first point of `model` for which `fails` holds.
+fn region(model: &Model, fails: impl Fn(&Point) -> bool) -> Region {
+    let points = Explorer::new(model, &options(Strategy::Random)).unwrap();
+    let failed = points.map(Result::unwrap).find(&fails).unwrap();
+    let mut run = |point: &Point| {
+        assert!(model.allows(&point.row));
+        Some(if fails(point) {
+            Outcome::Failed(0)
+        } else {
+            Outcome::Passed
+        })
+    };
+    narrow(model, failed, &[], &mut run).unwrap()
+}
+
+#[test]
+fn a_planted_block_is_narrowed_to_its_exact_intervals() {
+    let wide = integers(-1_000_000, 1_000_000);
+    let model = model(
+        &[("a", wide), ("idle", wide), ("b", wide)],
+        "on || idle > 7",
+    );
+    let scales = Scale::all(model.parameters());
+    for step in 1..20 {
+        let a = integers(step * 41_317 - 500_000, step * 47_111 - 400_000);
+        let b = integers(step * 9_973, 1_000_000);
+        let inside = |p: &Point| a.contains(scales[0].get(p)) && b.contains(scales[2].get(p));
+        let found = region(&model, inside);
+        assert_eq!(found.intervals, [(1, a), (3, b)]);
+        assert!(found.tuple.is_empty() && found.confirmed);
+    }
+}
+
+#[test]
+fn a_region_that_is_no_block_is_narrowed_to_one_inside_it() {
+    let model = model(&[("a", integers(0, 60)), ("b", integers(0, 60))], "");
+    let scales = Scale::all(model.parameters());
+    let shapes: [fn(i128, i128) -> bool; 3] =
+        [|a, b| a + b > 90, |a, b| a - b == 17, |a, _| a % 7 == 3];
+    for shape in shapes {
+        let fails = |p: &Point| p.row[0] == 1 && shape(scales[0].get(p), scales[1].get(p));
+        let found = region(&model, fails);
+        assert_eq!(model.spell(found.tuple.clone()), "on = true");
+        let all = Explorer::new(&model, &options(Strategy::Random)).unwrap();
+        let mut inside = all
+            .map(Result::unwrap)
+            .filter(|p| found.accounts_for(p, &scales));
+        assert!(
+            found.confirmed && inside.all(|point| fails(&point)),
+            "{found:?}"
+        );
+    }
+    let lone = region(&model, |p| scales[0].get(p) % 7 == 3);
+    assert_eq!(lone.intervals, [(1, integers(3, 3))]);
+}
+
+#[test]
+fn a_failing_sequence_shrinks_to_the_calls_that_matter() {
+    let call = |place| Parameter {
+        domain: Domain::Call(place),
+        ..Parameter::new(format!("c{place}"), ["none", "open", "close", "read"])
+    };
+    let mut model = Model::new((0..12).map(call).collect()).unwrap();
+    for place in 1..12 {
+        let rule = format!("c{} == none => c{place} == none", place - 1);
+        model.constrain(&rule).unwrap();
+    }
+    let found = region(&model, |point| {
+        let mut calls = point.row.iter();
+        [1, 2, 3]
+            .iter()
+            .all(|wanted| calls.any(|call| call == wanted))
+    });
+    assert_eq!(found.example.row[..4], [1, 2, 3, 0]);
+    assert!(found.confirmed && found.tuple.is_empty());
 }

@@ -11,6 +11,7 @@ mod configuration;
 mod csv_model;
 mod documentation;
 mod domains;
+mod explore;
 mod formats;
 mod gates;
 mod model_files;

@@ -9,6 +9,7 @@ use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
 
 use super::code_map::{CodeMap, Files, MeasuredFile, Products};
+use super::figures::{Figures, Tally};
 use super::formats::raw_profile::Counters;
 use super::hints::Hints;
 use super::instrument::Instrumentation;
@@ -41,6 +42,14 @@ pub struct CodeCoverage {
     pub unbuilt_targets: Vec<String>,
     /// Cases that passed by panicking, and so earned nothing.
     pub should_panic_cases: usize,
+}
+
+/// What the cases so far have covered.
+pub struct Snapshot {
+    pub branches: Tally,
+    pub regions: Tally,
+    /// Each as `file:line:column true`, or `false`.
+    pub missed_branches: Vec<String>,
 }
 
 /// How a case ended. Only one that simply passed earns coverage.
@@ -135,6 +144,36 @@ impl Measurement {
     pub fn hints(&self) -> Hints {
         let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
         Hints::new(&self.map, &cases.counters, &cases.failed)
+    }
+
+    /// The coverage so far by the built-in reader, unless a profile could not be read.
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = (self.map).coverage(|mapping| mapping.evaluate(cases.counters.of(mapping.key)));
+        let mut missed_branches = Vec::new();
+        for (path, file) in &files {
+            for branch in &file.branches {
+                let (line, column) = (branch.span.start.line, branch.span.start.column);
+                let outcomes = branch.counts.into_iter().zip([true, false]);
+                let missed = outcomes.filter(|(count, _)| *count == Some(0));
+                missed_branches
+                    .extend(missed.map(|(_, way)| format!("{path}:{line}:{column} {way}")));
+            }
+        }
+        let Figures {
+            branches, regions, ..
+        } = files.values().map(|file| file.figures).sum();
+        cases.first_error.is_none().then_some(Snapshot {
+            branches,
+            regions,
+            missed_branches,
+        })
+    }
+
+    /// Forgets the cases so far, and returns the first error that they met.
+    pub fn reset(&self) -> Result<()> {
+        let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *cases).first_error.map_or(Ok(()), Err)
     }
 
     /// The coverage of the cases added, from llvm-cov if that is preferred and one works.

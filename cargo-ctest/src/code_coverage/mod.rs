@@ -25,7 +25,7 @@ pub use counts::{Branch, Region};
 pub use figures::{Figures, FileCoverage, Tally};
 pub use hints::{Hints, Lines};
 pub use instrument::{Instrumentation, run_as_rustc_wrapper};
-pub use measurement::{CodeCoverage, Ending, Measurement, Reader};
+pub use measurement::{CodeCoverage, Ending, Measurement, Reader, Snapshot};
 pub use profiles::{discard_profiles, record_profiles};
 pub use reach::Reach;
 pub use sums::{FileSums, FunctionSums};

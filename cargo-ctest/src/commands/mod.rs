@@ -1,6 +1,8 @@
 //! One module for each subcommand.
 
+pub mod compare;
 pub mod completions;
+pub mod explore;
 pub mod generate;
 pub mod list;
 pub mod measure;
@@ -8,6 +10,7 @@ pub mod optimize;
 pub mod replay;
 pub mod report;
 pub mod run;
+mod sampling;
 
 use std::path::Path;
 
@@ -26,6 +29,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         None => run::run(arguments.run),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Replay(arguments)) => replay::run(&arguments),
+        Some(Command::Explore(arguments)) => explore::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Optimize(arguments)) => optimize::run(&arguments),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
         Some(Command::Report(arguments)) => report::run(arguments),

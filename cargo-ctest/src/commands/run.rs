@@ -120,7 +120,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     let binaries = built.binaries.iter();
     let ordinary =
         runner.run_ordinary(binaries.filter(|it| arguments.takes_ordinary(it)), filter)?;
-    let findings = arguments.budget.follow_up(&runner, &tests, &verdicts)?;
+    let findings = arguments.budget.follow_up(&runner, &mut tests, &verdicts)?;
     if interrupt::happened() {
         let ended = verdicts.iter().flatten().flatten().count();
         let message = format!(

@@ -21,6 +21,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 const BATCH: usize = 150;
 
 /// One annotated function in one binary.
+#[derive(Clone)]
 pub struct Test<'a> {
     pub binary: &'a Binary,
     /// The function's path without the crate.

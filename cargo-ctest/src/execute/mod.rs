@@ -1,7 +1,9 @@
 //! Finds the combinatorial tests in built binaries, and runs their cases.
 
+mod batch;
 mod discover;
 mod filter;
+mod findings;
 mod ordinary;
 mod outcome;
 mod platform;
@@ -12,8 +14,10 @@ mod rows;
 mod runner;
 mod shard;
 
+pub use batch::Batch;
 pub use discover::{Test, discover};
 pub use filter::Filter;
+pub use findings::Findings;
 pub use ordinary::Ordinary;
 pub use outcome::{Failure, FailureKind, Outcome, Verdict};
 pub use recorded::Recorded;

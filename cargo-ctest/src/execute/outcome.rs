@@ -131,6 +131,8 @@ pub(super) struct Attempt<'a> {
     pub(super) line: String,
     /// It runs in place of another case, which libtest then calls failed whatever happens.
     pub(super) is_request: bool,
+    /// The process went on to another row, so its end and its output say nothing of this one.
+    pub(super) is_followed: bool,
 }
 
 /// Judges the process that ran one row. There is no verdict on one that was interrupted.
@@ -141,7 +143,11 @@ pub(super) fn judge(
     records: &[Record],
 ) -> Result<Option<Verdict>> {
     let Attempt { row, line, .. } = attempt;
-    let left_normally = |status: ExitStatus| match attempt.is_request {
+    let end = match attempt.is_followed {
+        true => End::Exited(ExitStatus::default()),
+        false => finished.end,
+    };
+    let left_normally = |status: ExitStatus| match attempt.is_request && !attempt.is_followed {
         true => status.code() == Some(LIBTEST_FAILED),
         false => status.success(),
     };
@@ -166,7 +172,10 @@ pub(super) fn judge(
             kind,
             location: location.to_owned(),
             message: message.to_owned(),
-            output: without_libtest_lines(&finished.output(OUTPUT_BYTES)?),
+            output: match attempt.is_followed {
+                true => String::new(),
+                false => without_libtest_lines(&finished.output(OUTPUT_BYTES)?),
+            },
         })
     };
     let unfinished = |kind| {
@@ -180,7 +189,7 @@ pub(super) fn judge(
         };
         failure(kind, test.place, &message)
     };
-    let (outcome, failure) = match (finished.end, ended) {
+    let (outcome, failure) = match (end, ended) {
         (End::Interrupted, _) => return Ok(None),
         (End::TimedOut(_), _) => (Outcome::TimedOut, Some(unfinished(FailureKind::TimeOut)?)),
         (End::Exited(_), Some((stage, Some(message)))) => {

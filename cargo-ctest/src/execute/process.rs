@@ -37,6 +37,16 @@ pub struct Finished {
 /// Runs `command`, keeping its output in a file in `folder`. Unlike a pipe, a file doesn't make
 /// us wait for children that hold it open.
 pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Finished> {
+    run_steps(command, folder, timeout, || false)
+}
+
+/// The same for a process whose time-out starts afresh whenever it has `moved` on.
+pub fn run_steps(
+    command: &mut Command,
+    folder: &Path,
+    timeout: Duration,
+    mut moved: impl FnMut() -> bool + Send,
+) -> Result<Finished> {
     let mut options = File::options();
     let output = options
         .create_new(true)
@@ -57,10 +67,14 @@ pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Fi
     let (running, ended) = mpsc::channel::<()>();
     let file = &output;
     let watch = move || {
+        let mut step_started = started;
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            if moved() {
+                step_started = Instant::now();
+            }
             let end = if interrupt::happened() {
                 End::Interrupted
-            } else if started.elapsed() > timeout {
+            } else if step_started.elapsed() > timeout {
                 End::TimedOut(timeout)
             } else {
                 if file.metadata().is_ok_and(|file| file.len() > OUTPUT_BYTES) {

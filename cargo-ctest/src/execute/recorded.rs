@@ -98,6 +98,7 @@ impl Recorded {
                 bail!("the records in `{folder}` are of another model of `{module}`");
             };
             let attempt = Attempt {
+                is_followed: false,
                 row: &rows[case],
                 line: start.row,
                 is_request: false,

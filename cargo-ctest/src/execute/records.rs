@@ -1,7 +1,9 @@
 //! Reads the records that the harness in a test binary writes. `docs/protocol.md` has the format.
 
-use std::fs;
-use std::path::Path;
+use std::collections::hash_map::{Entry, HashMap};
+use std::fs::{self, DirEntry, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use ctest_core::{label, protocol};
@@ -51,8 +53,39 @@ pub enum Stage {
     Unmet,
 }
 
-/// The records in `folder`, those of each process in the order written.
-pub fn read(folder: &Path) -> Result<Vec<Record>> {
+/// Follows the records that running processes write to a folder.
+pub struct Progress<'a> {
+    folder: &'a Path,
+    readers: HashMap<PathBuf, BufReader<File>>,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        let readers = HashMap::new();
+        Self { folder, readers }
+    }
+
+    /// Whether a row has ended since the last call. A panic that is caught is no progress.
+    pub fn moved(&mut self) -> bool {
+        for path in files(self.folder).iter().flatten().map(DirEntry::path) {
+            if let Entry::Vacant(entry) = self.readers.entry(path)
+                && let Ok(file) = File::open(entry.key())
+            {
+                entry.insert(BufReader::new(file));
+            }
+        }
+        let (mut moved, mut line) = (false, String::new());
+        for reader in self.readers.values_mut() {
+            while reader.read_line(&mut line).is_ok_and(|bytes| bytes > 0) {
+                moved = moved || matches!(line.split('\t').nth(3), Some("ended" | "failed"));
+                line.clear();
+            }
+        }
+        moved
+    }
+}
+
+fn files(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -64,6 +97,12 @@ pub fn read(folder: &Path) -> Result<Vec<Record>> {
             files.push(entry);
         }
     }
+    Ok(files)
+}
+
+/// The records in `folder`, those of each process in the order written.
+pub fn read(folder: &Path) -> Result<Vec<Record>> {
+    let mut files = files(folder)?;
     // A case that starts its own binary again ends after that child.
     files.sort_by_cached_key(|file| file.metadata().and_then(|file| file.modified()).ok());
     let mut records = Vec::new();

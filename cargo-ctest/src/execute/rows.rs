@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use ctest_core::generate::{self, Strategy};
+use ctest_core::range::Point;
 use ctest_core::sat::{Checker, TooHard};
 use ctest_core::{Cell, PartialRow, Row, protocol};
 use indexmap::IndexSet;
@@ -25,14 +26,32 @@ impl Test<'_> {
         let mut added = (declared.design.rows(&given, generate::generate))
             .with_context(|| format!("can't raise `{}` to t = {t}", self.name))?;
         added.retain(|row| !compiled.contains(row));
-        declared.rows.extend(added);
-        self.description = declared.with_points(&declared.points());
+        self.add_cases(added.into_iter().map(Point::from));
+        Ok(())
+    }
+
+    /// Adds cases that the binary doesn't have.
+    pub fn add_cases(&mut self, points: impl IntoIterator<Item = Point>) {
+        let declared = &mut self.declared;
+        declared.drawn.resize(declared.rows.len(), Vec::new());
+        for Point { row, drawn } in points {
+            declared.rows.push(row);
+            declared.drawn.push(drawn);
+        }
+        self.widen([]);
         let names = protocol::case_names(&self.description.design, &self.description.rows);
         let module = self.cases[0].rsplit_once("::").unwrap_or_default().0;
-        let added = names[self.compiled..].iter();
+        let added = names[self.cases.len()..].iter();
         let added: Vec<_> = added.map(|name| format!("{module}::{name}")).collect();
         self.cases.extend(added);
-        Ok(())
+    }
+
+    /// Gives the description the numbers of the cases and of `others`, whose rows it returns.
+    pub fn widen(&mut self, others: impl IntoIterator<Item = Point>) -> Vec<Row> {
+        let mut points = self.declared.points();
+        points.extend(others);
+        self.description = self.declared.with_points(&points);
+        self.description.rows.split_off(self.declared.rows.len())
     }
 
     /// A row that holds `tuple`: a compiled one if there is one, and one that is negative or a

@@ -1,6 +1,8 @@
 //! Runs cases in parallel, each in a process of its own.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
+use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -19,7 +21,7 @@ use crate::{cli, interrupt};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Copy)]
 pub struct Settings {
     /// End a case, and all that it started, after this long [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = cli::duration)]
@@ -161,6 +163,7 @@ impl<'a> Runner<'a> {
             row,
             line: protocol::row_line(design, row, name),
             is_request: case >= test.compiled,
+            is_followed: false,
         };
         self.attempt(test, &attempt, Some(case), self.timeout(test))
     }
@@ -178,6 +181,7 @@ impl<'a> Runner<'a> {
             row,
             line: protocol::row_line(design, row, &protocol::case_name(design, row)),
             is_request: true,
+            is_followed: false,
         };
         self.attempt(test, &attempt, None, timeout)
     }
@@ -194,19 +198,8 @@ impl<'a> Runner<'a> {
         // Any compiled case answers a request.
         let carrier = case.filter(|_| !attempt.is_request).unwrap_or(0);
         let folder = tempfile::tempdir_in(&self.scratch)?.keep();
-        let mut command = test.binary.command();
-        command.args([
-            "--exact",
-            &test.cases[carrier],
-            "--include-ignored",
-            "--nocapture",
-        ]);
-        command.env(protocol::RECORDS_VARIABLE, &folder);
-        if attempt.is_request {
-            let rows = folder.join("rows");
-            fs::write(&rows, &attempt.line)?;
-            command.env(format!("{}{}", protocol::ROWS_VARIABLE, test.hash), rows);
-        }
+        let request = attempt.is_request.then_some(&attempt.line[..]);
+        let mut command = command(test, carrier, &folder, request)?;
         if coverage.is_some() {
             code_coverage::record_profiles(&mut command, &folder);
         }
@@ -228,6 +221,29 @@ impl<'a> Runner<'a> {
         let _ = fs::remove_dir_all(folder);
         Ok(verdict)
     }
+}
+
+/// Starts one compiled case, which records to `folder`, and runs any `request` in place of its row.
+pub(super) fn command(
+    test: &Test,
+    case: usize,
+    folder: &Path,
+    request: Option<&str>,
+) -> Result<Command> {
+    let mut command = test.binary.command();
+    command.args([
+        "--exact",
+        &test.cases[case],
+        "--include-ignored",
+        "--nocapture",
+    ]);
+    command.env(protocol::RECORDS_VARIABLE, folder);
+    if let Some(lines) = request {
+        let rows = folder.join("rows");
+        fs::write(&rows, lines)?;
+        command.env(format!("{}{}", protocol::ROWS_VARIABLE, test.hash), rows);
+    }
+    Ok(command)
 }
 
 /// Does `work` on each job, until one fails or the user interrupts.

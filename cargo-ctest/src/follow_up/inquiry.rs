@@ -33,6 +33,8 @@ pub struct Found {
     pub confirmed: bool,
     pub row: Row,
     pub failure: Failure,
+    /// If the test has ranges or sequences, which make `tuple` only one part of the cause.
+    pub extent: Option<super::narrowing::Extent>,
 }
 
 pub(super) struct Inquiry<'a> {
@@ -49,6 +51,9 @@ pub(super) struct Inquiry<'a> {
 impl Found {
     /// Whether it accounts for `row` failing with `failure`.
     pub fn explains(&self, row: &[usize], failure: &Failure) -> bool {
+        if let Some(extent) = &self.extent {
+            return self.failure.is_same_fault(failure) && extent.rows.contains(row);
+        }
         self.failure.is_same_fault(failure)
             && self.tuple.iter().all(|c| row[c.parameter] == c.value)
             && self.rule.as_ref().is_none_or(|rule| rule.is_broken_by(row))
@@ -176,6 +181,7 @@ impl<'a> Inquiry<'a> {
             confirmed: cause.confirmed,
             row: row.clone(),
             failure: failure.clone(),
+            extent: None,
         })
     }
 }

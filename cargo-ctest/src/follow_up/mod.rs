@@ -1,6 +1,7 @@
 //! Runs the rows that name the causes of a run's failures, within a budget.
 
 mod inquiry;
+mod narrowing;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -71,16 +72,19 @@ impl Budget {
     pub fn follow_up(
         &self,
         runner: &Runner,
-        tests: &[Test],
+        tests: &mut [Test],
         verdicts: &[Vec<Option<Verdict>>],
     ) -> Result<Vec<Findings>> {
         let mut all: Vec<_> = tests.iter().map(|_| Findings::default()).collect();
-        let mut turns = Vec::new();
-        for ((test, verdicts), findings) in tests.iter().zip(verdicts).zip(&mut all) {
+        let (mut turns, mut to_narrow) = (Vec::new(), Vec::new());
+        for ((test, verdicts), findings) in tests.iter_mut().zip(verdicts).zip(&mut all) {
             if !verdicts.iter().flatten().any(|v| v.outcome.is_failure()) {
                 continue;
             } else if self.no_follow_ups || !test.description.follow_ups {
                 findings.ending = Ending::Off;
+                continue;
+            } else if narrowing::applies(test) {
+                to_narrow.push((test, verdicts, findings));
                 continue;
             }
             turns.push(Turn {
@@ -98,6 +102,13 @@ impl Budget {
             unfinished: turns.len().into(),
         };
         schedule.run(turns)?;
+        let bar = runner.progress_bar("Narrowing", to_narrow.len());
+        for (test, verdicts, findings) in to_narrow {
+            bar.set_message(test.name.clone());
+            *findings = schedule.narrow(test, verdicts)?;
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
         Ok(all)
     }
 

@@ -39,9 +39,10 @@ pub(super) fn write(f: &mut impl Write, title: &str, test: &TestReport) -> fmt::
 
 fn write_fault(f: &mut impl Write, title: &str, test: &TestReport, fault: &Fault) -> fmt::Result {
     let (kind, location) = (fault.kind.words(), &fault.location);
-    let cases = match fault.cases.len() {
-        0 => "found only by follow-ups".to_owned(),
-        count => format!("in {count} of {}", counted(test.cases.len(), "case")),
+    let cases = match (fault.cases.len(), fault.failures.zip(fault.first_case)) {
+        (_, Some((count, first))) => format!("in {}, from case {first} on", counted(count, "case")),
+        (0, _) => "found only by follow-ups".to_owned(),
+        (count, _) => format!("in {count} of {}", counted(test.cases.len(), "case")),
     };
     writeln!(
         f,
@@ -92,6 +93,13 @@ fn write_cause(f: &mut impl Write, cause: &Cause, has_company: bool) -> fmt::Res
         f,
         "  {style}cause{style:#} ({certainty}): {BOLD}{expression}{BOLD:#}"
     )?;
+    for (name, calls) in &cause.calls {
+        let calls: Vec<_> = calls
+            .iter()
+            .map(|call| ctest_core::label::write(call))
+            .collect();
+        writeln!(f, "    {name} = [{}]", calls.join(", "))?;
+    }
     write_message(f, &cause.message)?;
     writeln!(f, "    replay: {}", cause.replay)?;
     if let (Some(include), Some(known_failure)) = (&cause.include, &cause.known_failure) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ctest_core::sat::Checker;
 use ctest_core::{Cell, Tuple};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Code, TestReport, Values, source, values};
@@ -34,6 +35,12 @@ pub struct Fault {
     /// Code that its cases reached, and no passing case.
     #[serde(default)]
     pub only_failing_code: Vec<Lines>,
+    /// Under `explore`, how many cases had run when it came up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_case: Option<u64>,
+    /// Under `explore`, how many failed in this way. `cases` has only the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failures: Option<u64>,
 }
 
 /// A row that need not be a case.
@@ -55,6 +62,9 @@ pub struct Cause {
     pub violated: Option<String>,
     /// In the constraint language.
     pub expression: String,
+    /// The labels of the calls of each sequence that matters.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub calls: IndexMap<String, Vec<String>>,
     /// That of the row that `replay` runs.
     pub message: String,
     /// A shell command.
@@ -76,6 +86,8 @@ impl Fault {
             flaky: false,
             row: None,
             only_failing_code: Vec::new(),
+            first_case: None,
+            failures: None,
         }
     }
 }
@@ -234,14 +246,38 @@ impl Cause {
             named = union(&named, &forced);
             example = union(&example, &invalid);
         }
-        conditions.extend(named.iter().map(|&cell| source::condition(model, cell)));
+        let region = found.extent.as_ref().map(|extent| &extent.region);
+        let mut values = values(model, named.clone());
+        for cell in named {
+            let mut intervals = region.iter().flat_map(|region| &region.intervals);
+            let name = &model.parameters()[cell.parameter].name;
+            match intervals.find(|(at, i)| *at == cell.parameter && i.low < i.high) {
+                Some((_, interval)) => {
+                    conditions.push(format!("{name} in {interval}"));
+                    values.insert(name.clone(), interval.to_string());
+                }
+                None => conditions.push(source::condition(model, cell)),
+            }
+        }
+        let calls = |places: &std::ops::Range<usize>| {
+            let name = model.parameters()[places.start].name.strip_suffix("_1");
+            let cells = Cell::of_row(&found.row).filter(|c| places.contains(&c.parameter));
+            let calls = cells.filter(|cell| cell.value != 0);
+            let labels = calls.map(|cell| model.label(cell).to_owned());
+            (name.unwrap_or_default().to_owned(), labels.collect())
+        };
         let expression = Some(conditions.join(" && ")).filter(|text| !text.is_empty());
         let assignments = example.iter().map(|&cell| source::assignment(model, cell));
         let assignments = assignments.collect::<Vec<_>>().join(", ");
         let Failure { kind, location, .. } = &found.failure;
         let reason = format!("{} at {location}", kind.words());
         Self {
-            values: values(model, named),
+            values,
+            calls: region
+                .iter()
+                .flat_map(|r| &r.sequences)
+                .map(calls)
+                .collect(),
             confirmed: found.confirmed,
             violated: found.rule.as_ref().map(|rule| rule.name.clone()),
             message: found.failure.message.clone(),

@@ -4,6 +4,8 @@
 mod absent;
 mod case;
 mod code;
+mod comparison;
+mod exploration;
 mod fault_text;
 mod faults;
 mod gaps;
@@ -32,6 +34,8 @@ use crate::exit::Exit;
 use crate::follow_up::Ending;
 pub use case::{Case, Flaky, Progress};
 pub use code::{Code, Counts};
+pub use comparison::{Comparison, TestComparison, Trial};
+pub use exploration::{Exploration, Moment, Stop, TestExploration};
 pub use faults::{Cause, Fault};
 pub use gaps::Untaken;
 pub use gate::{GateResult, Gates};
@@ -39,7 +43,7 @@ pub use merge::Union;
 pub use negative::Negative;
 pub use ordinary::OrdinaryTests;
 pub use text::spell;
-pub use tuples::{AtStrength, Tuples};
+pub use tuples::{AtStrength, Tuples, next_strength};
 
 pub const FORMAT: u32 = 1;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ctest_core::measure::{Coverage, MeasureError, Meter};
 use ctest_core::protocol::Description;
-use ctest_core::{PartialRow, Strength, Tuple};
+use ctest_core::{Model, PartialRow, Strength, Tuple};
 use serde::{Deserialize, Serialize};
 
 use super::Negative;
@@ -133,24 +133,14 @@ pub(super) fn measure(
         let next = (strength.t < sizes.len()).then(|| strength.t + 1);
         let only_shown = next.filter(|&next| strengths.insert(next));
         for t in strengths {
-            let all = Strength::from(t);
-            let estimated =
-                only_shown == Some(t) && all.demands(sizes.len())[0].tuple_count(&sizes) > COUNTED;
-            let (required, passed) = if estimated {
-                meter
-                    .estimate(t, &passed_rows, DRAWS)
-                    .map(|sample| (sample.valid, sample.covered))?
-            } else {
-                meter
-                    .measure_partial(&all, &passed_rows)
-                    .map(|count| (count.valid, count.covered))?
-            };
-            other_strengths.push(AtStrength {
-                strength: t,
-                required,
-                passed,
-                estimated,
-            });
+            let may_estimate = only_shown == Some(t);
+            other_strengths.push(at_strength(
+                &mut meter,
+                &sizes,
+                t,
+                &passed_rows,
+                may_estimate,
+            )?);
         }
     }
     Ok(Measured {
@@ -159,5 +149,41 @@ pub(super) fn measure(
         other_strengths,
         unplanned_pairs,
         negative: Negative::measure(test, outcomes, listed)?,
+    })
+}
+
+/// What `rows` cover at the strength above `t`, if the model has one.
+pub fn next_strength(
+    meter: &mut Meter,
+    model: &Model,
+    t: usize,
+    rows: &[PartialRow],
+) -> Result<Option<AtStrength>, MeasureError> {
+    let sizes = model.sizes();
+    let next = (t < sizes.len()).then(|| at_strength(meter, &sizes, t + 1, rows, true));
+    next.transpose()
+}
+
+fn at_strength(
+    meter: &mut Meter,
+    sizes: &[usize],
+    t: usize,
+    rows: &[PartialRow],
+    may_estimate: bool,
+) -> Result<AtStrength, MeasureError> {
+    let all = Strength::from(t);
+    let estimated = may_estimate && all.demands(sizes.len())[0].tuple_count(sizes) > COUNTED;
+    let (required, passed) = if estimated {
+        let sample = meter.estimate(t, rows, DRAWS)?;
+        (sample.valid, sample.covered)
+    } else {
+        let count = meter.measure_partial(&all, rows)?;
+        (count.valid, count.covered)
+    };
+    Ok(AtStrength {
+        strength: t,
+        required,
+        passed,
+        estimated,
     })
 }

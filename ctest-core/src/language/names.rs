@@ -131,6 +131,9 @@ impl<'a> Names<'a> {
 
     pub(super) fn no_such_value(&self, parameter: usize, value: &str) -> String {
         let name = &self.parameters[parameter].name;
+        if let Some(range) = self.parameters[parameter].range() {
+            return format!("`{name}` is never `{value}`: it is in {range}");
+        }
         format!(
             "`{name}` has no value `{value}`; its values are {}",
             self.labels(parameter)

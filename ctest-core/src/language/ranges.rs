@@ -36,8 +36,7 @@ impl Lowering<'_> {
             && !range.contains(*number)
             && !numbers.contains(&Some(*number))
         {
-            let (name, text) = (&parameter.name, other.text());
-            return Err(other.mistake(format!("`{name}` is never `{text}`: it is in {range}")));
+            return Err(other.mistake(self.names.no_such_value(index, &other.text())));
         }
         let mut ways = Vec::new();
         for (number, when) in results {

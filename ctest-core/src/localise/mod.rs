@@ -34,6 +34,7 @@
 //! ```
 
 mod evidence;
+mod narrow;
 mod review;
 mod search;
 mod space;
@@ -44,6 +45,7 @@ use std::collections::HashSet;
 use crate::sat::TooHard;
 use crate::{Cell, Model, Row, Strength, Tuple};
 use evidence::{Evidence, holds};
+pub use narrow::{Region, narrow};
 use review::{Candidate, Finding};
 use search::{Progress, Search};
 use space::Space;

@@ -67,7 +67,7 @@ impl<'a> Drawer<'a> {
 
 impl Range {
     /// The number at a fraction of 2⁶⁴ of the way up. `random` gives the digits that it lacks.
-    fn at(&self, fraction: u64, random: &mut Random) -> Number {
+    pub(crate) fn at(&self, fraction: u64, random: &mut Random) -> Number {
         if self.kind.is_float() {
             let share = (fraction >> 11) as f64 / (1_u64 << 53) as f64;
             let float =
@@ -84,10 +84,7 @@ impl Range {
 
     /// A number whose distance from the one nearest to zero has a random magnitude.
     fn small(&self, fraction: u64, random: &mut Random) -> Number {
-        let (far, near) = (
-            self.at(fraction, random),
-            self.nearest(self.kind.of_integer(0)),
-        );
+        let (far, near) = (self.at(fraction, random), self.simplest());
         if self.kind.is_float() {
             let (far, near) = (self.kind.float(far), self.kind.float(near));
             let exponent = ((far - near).abs().to_bits() >> 52).saturating_sub(1023) as usize;
@@ -101,6 +98,11 @@ impl Range {
             true => near.wrapping_sub_unsigned(distance),
             false => near.wrapping_add_unsigned(distance),
         }
+    }
+
+    /// Its number nearest to zero.
+    pub fn simplest(&self) -> Number {
+        self.nearest(self.kind.of_integer(0))
     }
 
     fn nearest(&self, number: Option<Number>) -> Number {

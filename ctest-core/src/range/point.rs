@@ -69,6 +69,11 @@ impl Scale {
         scales
     }
 
+    /// The numbers of its values, in ascending order.
+    pub fn numbers(&self) -> impl Iterator<Item = Number> {
+        self.marks.iter().map(|mark| mark.0)
+    }
+
     /// Gives `point` a number, which is in the range or is one of the values.
     pub fn set(&self, point: &mut Point, number: Number) {
         let (mark, value) = self.marks[self.marks.partition_point(|mark| mark.0 <= number) - 1];

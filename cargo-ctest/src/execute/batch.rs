@@ -1,0 +1,153 @@
+//! Runs many points in one process. Their records come in order, so when the process dies or
+//! stalls, the first point without one is to blame, and a new process takes up the rest.
+
+use std::fmt::Write;
+use std::time::Instant;
+
+use anyhow::Result;
+use ctest_core::design::Design;
+use ctest_core::range::Point;
+
+use super::outcome::{self, Attempt};
+use super::process::{self, End};
+use super::records::{self, Event, Progress};
+use super::runner::{self, in_parallel};
+use super::{Outcome, Runner, Test, Verdict};
+use crate::code_coverage::{self, Ending};
+use crate::interrupt;
+
+/// Fewer points are not worth another process.
+const FEWEST: usize = 16;
+
+/// A point, and the line that asks a test for it.
+type Line<'a> = (&'a Point, &'a str);
+
+/// What became of some points.
+#[derive(Default)]
+pub struct Batch {
+    /// For each point, its verdict if it ran.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// Passing points that ran again, to keep the others out of their code coverage.
+    pub reruns: u64,
+}
+
+impl Runner<'_> {
+    /// Runs points of the test's declared design that are neither negative nor known failures. No
+    /// process starts after `deadline`.
+    pub fn run_points(
+        &self,
+        test: &Test,
+        points: &[Point],
+        deadline: Option<Instant>,
+    ) -> Result<Batch> {
+        let threads = if test.description.serial {
+            1
+        } else {
+            self.threads
+        };
+        let chunks = points.chunks(points.len().div_ceil(threads).max(FEWEST));
+        let mut parts: Vec<_> = chunks.map(|chunk| (chunk, Batch::default())).collect();
+        let jobs = parts.iter_mut().enumerate().collect();
+        in_parallel(jobs, threads, |(part, (points, batch))| {
+            let lines = lines(&test.declared.design, points, part);
+            let lines: Vec<Line> = points.iter().zip(lines.lines()).collect();
+            let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
+            while batch.verdicts.len() < lines.len() && !interrupt::happened() && !is_late() {
+                let rest = &lines[batch.verdicts.len()..];
+                let (verdicts, is_measured) = self.run_lines(test, rest)?;
+                if !is_measured {
+                    let ends = rest.iter().zip(&verdicts);
+                    let passed = ends.filter(|(_, verdict)| verdict.outcome == Outcome::Passed);
+                    let passed: Vec<Line> = passed.map(|(&line, _)| line).collect();
+                    if !passed.is_empty() && !interrupt::happened() {
+                        batch.reruns += self.run_lines(test, &passed)?.0.len() as u64;
+                    }
+                }
+                batch.verdicts.extend(verdicts.into_iter().map(Some));
+            }
+            Ok(())
+        })?;
+        let mut whole = Batch::default();
+        for (points, mut batch) in parts {
+            batch.verdicts.resize(points.len(), None);
+            whole.verdicts.append(&mut batch.verdicts);
+            whole.reruns += batch.reruns;
+        }
+        Ok(whole)
+    }
+
+    /// The verdicts on the first of `lines` that one process got through, and whether all that they
+    /// can add to code coverage has been added.
+    fn run_lines(&self, test: &Test, lines: &[Line]) -> Result<(Vec<Verdict>, bool)> {
+        let folder = tempfile::tempdir_in(&self.scratch)?;
+        let folder = folder.path();
+        let request = Vec::from_iter(lines.iter().map(|line| line.1)).join("\n");
+        let mut command = runner::command(test, 0, folder, Some(&request))?;
+        // One backtrace takes as long as thousands of small cases.
+        command.env("RUST_BACKTRACE", "0");
+        // The code after a panicking call looks as if it had run.
+        let coverage = self.coverage.filter(|_| !test.description.should_panic);
+        if coverage.is_some() {
+            code_coverage::record_profiles(&mut command, folder);
+        }
+        let mut progress = Progress::new(folder);
+        let mut finished = process::run_steps(&mut command, folder, self.timeout(test), || {
+            progress.moved()
+        })?;
+        // What is left bounds the time of any row that ended.
+        if let End::TimedOut(timeout) = finished.end {
+            finished.time -= timeout;
+        }
+        let records = records::read(folder)?;
+        let (mut verdicts, mut rest) = (Vec::new(), &records[..]);
+        for (index, &(point, line)) in lines.iter().enumerate() {
+            let ends_it = |event: &Event| matches!(event, Event::Ended { row, .. } if row == line);
+            let last = rest.iter().position(|record| ends_it(&record.event));
+            let (own, later) = rest.split_at(last.map_or(rest.len(), |last| last + 1));
+            let attempt = Attempt {
+                row: &point.row,
+                line: line.to_owned(),
+                is_request: true,
+                is_followed: last.is_some() && index + 1 < lines.len(),
+            };
+            verdicts.extend(outcome::judge(test.subject(), &attempt, &finished, own)?);
+            if last.is_none() {
+                break;
+            }
+            rest = later;
+        }
+        let Some(coverage) = coverage else {
+            return Ok((verdicts, true));
+        };
+        let passed = verdicts.iter().filter(|v| v.outcome == Outcome::Passed);
+        let all_passed = passed.count() == lines.len();
+        if all_passed {
+            coverage.add(
+                &test.binary.artifact,
+                (test.key(), 0),
+                folder,
+                Ending::Passed,
+            );
+        }
+        Ok((verdicts, all_passed))
+    }
+}
+
+/// A line for each point, with a name that no other case running at the same time has.
+fn lines(design: &Design, points: &[Point], part: usize) -> String {
+    let parameters = design.model.parameters();
+    let cells = |p: &ctest_core::Parameter| (0..p.values.len()).map(|v| p.cell(v)).collect();
+    let cells: Vec<Vec<u128>> = parameters.iter().map(cells).collect();
+    let mut text = String::new();
+    for (index, point) in points.iter().enumerate() {
+        for (parameter, &value) in point.row.iter().enumerate() {
+            let drawn = point
+                .drawn_for(parameter)
+                .zip(parameters[parameter].range());
+            let cell = drawn.map_or(cells[parameter][value], |(n, range)| range.kind.cell(n));
+            let _ = write!(text, "{cell} ");
+        }
+        let _ = writeln!(text, "case_{part}_{index}");
+    }
+    text
+}
