@@ -45,6 +45,7 @@ use plan::Configuration;
 /// | `rows = "path.tsv"` | start from the rows in this file |
 /// | `strategy = ".."`, `effort = "fast"`, `seed = N` | how the rows are found |
 /// | `serial` | the cases run one at a time |
+/// | `follow_ups = false` | `cargo ctest` runs no more rows to find the cause of a failure |
 ///
 /// | on a parameter | meaning |
 /// |---|---|
