@@ -222,3 +222,21 @@ fn a_search_that_is_cut_short_only_suspects() {
     let (localiser, _) = localise(&model, &pairwise(&model), 2, run);
     assert!(matches!(&localiser.causes()[..], [cause] if !cause.confirmed));
 }
+
+#[test]
+fn a_search_that_strays_between_two_causes_of_one_fault_ends() {
+    let model = model(&[3; 16], "");
+    let run = |row: &[usize]| {
+        fails_if(
+            matches!((row[1], row[4], row[14]), (1, 0, 0))
+                || matches!((row[1], row[8], row[11]), (2, 0, 1)),
+        )
+    };
+    for seed in 0..300 {
+        let random = &mut planted::random(seed);
+        let mut row = || -> Row { (0..16).map(|_| random.random_range(0..3)).collect() };
+        let mut suite: Vec<Row> = (0..15).map(|_| row()).collect();
+        (suite[0][1], suite[0][4], suite[0][14], suite[0][8]) = (1, 0, 0, 0);
+        assert!(causes(&model, &suite, run).contains(&"0: b = 1, e = 0, o = 0".into()));
+    }
+}
