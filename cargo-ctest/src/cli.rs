@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
+use clap::builder::styling::{AnsiColor, Styles};
 use clap::{ColorChoice, Parser, Subcommand};
 
 use crate::commands::{
     compare, completions, explore, generate, list, measure, optimize, replay, report, run,
 };
+use crate::terminal;
 
 /// Runs #[combinatorial] tests, reports what they cover, and gates on it.
 #[derive(Parser)]
 #[command(name = "cargo-ctest", bin_name = "cargo ctest", version)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
-#[command(after_help = EXIT_CODES)]
+#[command(after_help = EXIT_CODES, styles = STYLES)]
 #[group(skip)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -47,6 +49,13 @@ pub enum Command {
     Completions(completions::Arguments),
 }
 
+/// Those of cargo's own help.
+const STYLES: Styles = Styles::styled()
+    .header(terminal::GOOD)
+    .usage(terminal::GOOD)
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
 const EXIT_CODES: &str = "\
 Exit codes:
   0  all passed, gates met       4  the build failed
@@ -60,11 +69,7 @@ pub fn parse() -> Arguments {
     let words = std::env::args_os().enumerate();
     let words = words.filter(|(place, word)| *place != 1 || word != "ctest");
     let arguments = Arguments::parse_from(words.map(|(_, word)| word));
-    match arguments.color {
-        Some(ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
-        Some(ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
-        _ => {}
-    }
+    terminal::follow_cargo(arguments.color);
     arguments
 }
 

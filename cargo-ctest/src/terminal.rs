@@ -1,10 +1,14 @@
 //! Output in cargo's style: results on standard output, and all else on standard error.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use cargo_config2::{Color, Config, When};
 use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
@@ -13,6 +17,33 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
 pub const PLAIN: Style = Style::new();
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+static NO_PROGRESS: AtomicBool = AtomicBool::new(false);
+
+/// Follows `--color`, and else the `[term]` table of cargo's configuration and its variables.
+pub fn follow_cargo(color: Option<clap::ColorChoice>) {
+    // Cargo itself names what is wrong with its configuration.
+    let term = Config::load().map(|it| it.term).unwrap_or_default();
+    let choice = match (color, term.color) {
+        (Some(clap::ColorChoice::Always), _) | (None, Some(Color::Always)) => ColorChoice::Always,
+        (Some(clap::ColorChoice::Never), _) | (None, Some(Color::Never)) => ColorChoice::Never,
+        _ => ColorChoice::Auto,
+    };
+    choice.write_global();
+    let is_quiet = term.quiet == Some(true);
+    // Some CI systems give a job a terminal, and keep all that is drawn on it.
+    let is_logged = ["CI", "TF_BUILD"]
+        .iter()
+        .any(|it| env::var_os(it).is_some());
+    let is_unwanted = match term.progress.when {
+        Some(When::Always) => false,
+        Some(When::Never) => true,
+        _ => is_logged,
+    };
+    QUIET.store(is_quiet, Relaxed);
+    NO_PROGRESS.store(is_quiet || is_unwanted, Relaxed);
+}
 
 /// Prints results. A reader that has closed the pipe has all it wants, so that is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -30,7 +61,9 @@ fn tell(line: std::fmt::Arguments) {
 
 /// A line such as cargo's `   Compiling foo`.
 pub fn status(style: Style, verb: &str, message: impl Display) {
-    tell(format_args!("{style}{verb:>12}{style:#} {message}"));
+    if !QUIET.load(Relaxed) {
+        tell(format_args!("{style}{verb:>12}{style:#} {message}"));
+    }
 }
 
 pub fn warning(message: impl Display) {
@@ -41,22 +74,32 @@ pub fn error(message: impl Display) {
     tell(format_args!("{BAD}error{BAD:#}: {message}"));
 }
 
-/// A bar of `length` steps, which shows only on a terminal.
-pub fn progress_bar(verb: &'static str, length: usize) -> ProgressBar {
-    let template = "{prefix:>12.cyan.bold} [{bar:25}] {pos}/{len} {wide_msg}";
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(length as u64)
-        .with_style(style.progress_chars("=> "))
-        .with_prefix(verb)
+/// Shows `bar` after `verb` in the shape of `template`, but only on a terminal that someone watches.
+fn progress(bar: ProgressBar, verb: &'static str, template: &str) -> ProgressBar {
+    if NO_PROGRESS.load(Relaxed) {
+        return ProgressBar::hidden();
+    }
+    let style = match anstream::stderr().current_choice() {
+        ColorChoice::Never => PLAIN,
+        _ => AnsiColor::Cyan.on_default().bold(),
+    };
+    let template = format!("{style}{verb:>12}{style:#} {template} {{wide_msg}}");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    bar.with_style(style.progress_chars("=> "))
 }
 
-/// A line that shows work of unknown length, only on a terminal.
+/// A bar of `length` steps.
+pub fn progress_bar(verb: &'static str, length: usize) -> ProgressBar {
+    progress(
+        ProgressBar::new(length as u64),
+        verb,
+        "[{bar:25}] {pos}/{len}",
+    )
+}
+
+/// A line that shows work of unknown length.
 pub fn spinner(verb: &'static str) -> ProgressBar {
-    let template = "{prefix:>12.cyan.bold} [{elapsed}] {wide_msg}";
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let spinner = ProgressBar::new_spinner()
-        .with_style(style)
-        .with_prefix(verb);
+    let spinner = progress(ProgressBar::new_spinner(), verb, "[{elapsed}]");
     spinner.enable_steady_tick(std::time::Duration::from_millis(200));
     spinner
 }

@@ -3,12 +3,11 @@
 //! Each figure is the CPU time of cargo and all that it starts, the least of several runs that
 //! alternate between the two crates.
 
+mod cpu;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 
 const CSV_EXAMPLE: &str = include_str!("../../examples/csv/tests/round_trip.rs");
 const TOKIO: &str = "tokio = { version = \"1\", features = [\"macros\", \"rt\"] }\n";
@@ -31,10 +30,6 @@ impl Crate {
 
     /// The CPU time of a cargo command, once `source` is the library.
     fn seconds(&self, source: &str, command: &str) -> f64 {
-        let used = || {
-            let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
-            (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
-        };
         fs::write(self.0.join("src/lib.rs"), source).unwrap();
         let mut cargo = Command::new(env!("CARGO"));
         cargo
@@ -42,9 +37,7 @@ impl Crate {
             .arg("--quiet")
             .current_dir(&self.0);
         cargo.env("CARGO_TARGET_DIR", self.0.join("target"));
-        let before = used();
-        assert!(cargo.status().unwrap().success());
-        used() - before
+        cpu::seconds(&mut cargo)
     }
 
     fn cold_build(&self) -> f64 {

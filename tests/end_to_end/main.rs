@@ -23,3 +23,4 @@ mod protocol;
 mod replay;
 mod rows_file;
 mod shards;
+mod terminal;
