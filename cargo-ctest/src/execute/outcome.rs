@@ -247,14 +247,6 @@ pub(super) fn judge(
 /// What the case itself printed, between libtest's first line and its summary.
 pub(super) fn without_libtest_lines(output: &str) -> String {
     let output = output.strip_prefix("\nrunning 1 test\n").unwrap_or(output);
-    // With one thread, libtest names the test before it runs.
-    let named = output.split_once(" ... ").filter(|(name, _)| {
-        let case = name
-            .strip_prefix("test ")
-            .and_then(|n| n.rsplit("::").next());
-        case.is_some_and(ctest_core::protocol::is_case_name)
-    });
-    let output = named.map_or(output, |(_, own)| own);
     let end = output.rfind(ANSWERED).or(output.rfind("failing case: "));
     output[..end.unwrap_or(output.len())].trim().to_owned()
 }

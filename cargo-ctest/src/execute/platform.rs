@@ -1,6 +1,28 @@
-//! All that differs between operating systems: ending a process with everything that it started.
+//! All that differs between operating systems: waiting for a process, and ending it with everything
+//! that it started.
+
+use std::time::Duration;
 
 pub use imp::{end_leftovers, end_tree, lead_own_tree};
+
+/// Sleeps until a child ends or `time` is up, with no thread to watch it. False if it can't.
+#[cfg(target_os = "linux")]
+pub fn sleep_until_end(id: u32, time: Duration) -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    let child = imp::pid(id).and_then(|pid| pidfd_open(pid, PidfdFlags::empty()).ok());
+    child
+        .zip(time.try_into().ok())
+        .is_some_and(|(child, time)| {
+            poll(&mut [PollFd::new(&child, PollFlags::IN)], Some(&time)).is_ok()
+        })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn sleep_until_end(_: u32, _: Duration) -> bool {
+    false
+}
 
 #[cfg(unix)]
 mod imp {
@@ -27,7 +49,7 @@ mod imp {
         let _ = pid(id).map(|pid| kill_process_group(pid, Signal::KILL));
     }
 
-    fn pid(id: u32) -> Option<Pid> {
+    pub(super) fn pid(id: u32) -> Option<Pid> {
         Pid::from_raw(id.try_into().ok()?)
     }
 }

@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,6 +14,9 @@ use crate::interrupt;
 
 /// How often a running process is looked at.
 const TICK: Duration = Duration::from_millis(20);
+
+/// How often to ask whether it has ended, where the system can't wake us for that.
+const NAP: Duration = Duration::from_millis(1);
 
 /// Output past this size is thrown away, so that a loop that prints can't fill the disk.
 const OUTPUT_BYTES: u64 = 64 << 20;
@@ -45,7 +47,7 @@ pub fn run_steps(
     command: &mut Command,
     folder: &Path,
     timeout: Duration,
-    mut moved: impl FnMut() -> bool + Send,
+    mut moved: impl FnMut() -> bool,
 ) -> Result<Finished> {
     let mut options = File::options();
     let output = options
@@ -64,41 +66,51 @@ pub fn run_steps(
         .spawn()
         .with_context(|| format!("can't start {program:?}"))?;
     let id = child.id();
-    let (running, ended) = mpsc::channel::<()>();
-    let file = &output;
-    let watch = move || {
-        let mut step_started = started;
-        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            if moved() {
-                step_started = Instant::now();
-            }
-            let end = if interrupt::happened() {
-                End::Interrupted
-            } else if step_started.elapsed() > timeout {
-                End::TimedOut(timeout)
-            } else {
-                if file.metadata().is_ok_and(|file| file.len() > OUTPUT_BYTES) {
-                    let _ = file.set_len(0);
-                }
-                continue;
-            };
-            platform::end_tree(id);
-            return Some(end);
+    let mut step_started = started;
+    let end = loop {
+        if let Some(status) = wait(&mut child, TICK)? {
+            break End::Exited(status);
         }
-        None
+        if moved() {
+            step_started = Instant::now();
+        }
+        let end = if interrupt::happened() {
+            End::Interrupted
+        } else if step_started.elapsed() > timeout {
+            End::TimedOut(timeout)
+        } else {
+            if output
+                .metadata()
+                .is_ok_and(|file| file.len() > OUTPUT_BYTES)
+            {
+                let _ = output.set_len(0);
+            }
+            continue;
+        };
+        platform::end_tree(id);
+        child.wait()?;
+        break end;
     };
-    let (status, forced) = thread::scope(|scope| {
-        let watcher = scope.spawn(watch);
-        let status = child.wait();
-        drop(running);
-        (status, watcher.join().ok().flatten())
-    });
     platform::end_leftovers(id);
     Ok(Finished {
-        end: forced.unwrap_or(End::Exited(status?)),
+        end,
         time: started.elapsed(),
         output,
     })
+}
+
+/// The status of `child`, if it ends within `time`.
+fn wait(child: &mut Child, time: Duration) -> io::Result<Option<ExitStatus>> {
+    let deadline = Instant::now() + time;
+    loop {
+        if !platform::sleep_until_end(child.id(), time) {
+            thread::sleep(NAP);
+        }
+        let status = child.try_wait()?;
+        if status.is_some() || Instant::now() >= deadline {
+            return Ok(status);
+        }
+    }
 }
 
 impl Finished {

@@ -237,6 +237,8 @@ pub(super) fn command(
         "--include-ignored",
         "--nocapture",
     ]);
+    // These spare libtest a count of the cores, and most of its small writes.
+    command.args(["--test-threads=1", "--format=terse"]);
     command.env(protocol::RECORDS_VARIABLE, folder);
     if let Some(lines) = request {
         let rows = folder.join("rows");
