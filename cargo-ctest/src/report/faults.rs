@@ -1,6 +1,6 @@
 //! Failures, grouped into faults, and what is known of their causes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ctest_core::sat::Checker;
 use ctest_core::{Cell, Tuple};
@@ -170,6 +170,7 @@ impl TestReport {
         let any_failed = !self.faults.is_empty();
         for mut other in found {
             let is_same = |it: &Fault| it.kind == other.kind && it.location == other.location;
+            let claimed = other.causes.len();
             other
                 .causes
                 .retain(|cause| !passed().any(|case| cause.is_in(case)));
@@ -182,6 +183,15 @@ impl TestReport {
                 continue;
             };
             let fault = &mut self.faults[index];
+            // A cause may name a range, so only the run that found it knows all its cases.
+            if other.causes.len() == claimed {
+                let mut explained: HashSet<_> = other.cases.iter().collect();
+                other
+                    .unexplained
+                    .iter()
+                    .for_each(|name| _ = explained.remove(name));
+                fault.unexplained.retain(|name| !explained.contains(name));
+            }
             for cause in other.causes {
                 match fault
                     .causes
