@@ -13,6 +13,9 @@ use crate::limits;
 const LOOKS: usize = 1_000_000;
 const LEAST_SETS: usize = 50;
 
+/// After so many infeasible tuples in a row, the remaining rows are drawn.
+const MISSES: usize = 20_000;
+
 /// Adds new rows to a table of whole ones, until there are `count` more or none is left.
 pub(super) fn add(
     count: usize,
@@ -22,7 +25,7 @@ pub(super) fn add(
 ) -> Result<(), GenerateError> {
     let (whole, wanted) = (problem.whole(), table.rows.len() + count);
     let most = Some((LOOKS / wanted).max(LEAST_SETS));
-    for length in whole.t + 1..whole.columns().min(limits::STRENGTH + 2) {
+    'lengths: for length in whole.t + 1..whole.columns().min(limits::STRENGTH + 2) {
         if table.rows.len() == wanted {
             return Ok(());
         }
@@ -32,11 +35,21 @@ pub(super) fn add(
             sets.strike_row(row);
         }
         while table.rows.len() < wanted
-            && let Some(set) = sets.neediest()
+            && let Some(mut set) = sets.neediest()
         {
-            let number = sets.take_missing(set, &mut context.random);
-            if table.push_tuple(&sets.tuple(set, number), &mut context.oracle)? {
-                let row = table.rows.len() - 1;
+            let (row, mut misses) = (table.rows.len(), 0);
+            while table.rows.len() == row && set < sets.count() {
+                if misses == MISSES {
+                    break 'lengths;
+                } else if sets.lacks(set) {
+                    let number = sets.take_missing(set, &mut context.random);
+                    table.push_tuple(&sets.tuple(set, number), &mut context.oracle)?;
+                    misses += 1;
+                } else {
+                    set += 1;
+                }
+            }
+            if table.rows.len() > row {
                 sets.strike_row(&table.rows[row]);
                 fill::complete_row(table, row, Some(&mut sets), problem, context)?;
             }

@@ -146,10 +146,18 @@ fn drawn_and_spare_rows_are_the_same_in_every_build() {
     assert_eq!(
         rows,
         [
-            [1, 2, 3, 1, 3, 2, 2, 2],
+            [0, 2, 3, 0, 4, 4, 3, 1],
             [1, 3, 4, 4, 2, 0, 1, 0],
             [1, 2, 4, 4, 3, 3, 2, 2],
             [2, 3, 4, 2, 0, 4, 1, 2]
         ]
     );
+}
+
+#[test]
+fn spare_rows_are_not_sought_among_millions_of_infeasible_tuples() {
+    let equal = joined(1..60, " && ", |p| format!("p{} == p{p}", p - 1));
+    let (model, mut options) = (written(&[4; 60], &equal), Options::new(2));
+    (options.strategy, options.cases) = (Strategy::Ipog, Some(10));
+    assert_eq!(generate(&model, &options).unwrap().len(), 4);
 }
