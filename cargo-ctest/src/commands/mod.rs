@@ -20,9 +20,8 @@ use crate::cargo::{Built, sources};
 use crate::cli::{Arguments, Command};
 use crate::execute::{self, Filter, Test};
 use crate::exit::Exit;
-use crate::formats::Outputs;
+use crate::formats::{self, Outputs};
 use crate::report::{Gates, Report, TestReport};
-use crate::terminal;
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     match arguments.command {
@@ -79,7 +78,7 @@ fn plan(built: &Built, tests: &[Test], filter: &Filter) -> Result<Report> {
 
 /// Prints a report, and writes its files even if it can't be printed.
 fn publish(report: &Report, outputs: &Outputs, root: &Path) -> Result<Exit> {
-    let printed = terminal::print(&report.to_string());
+    let printed = formats::print(&report.to_string());
     outputs.write(report, root)?;
     printed.map(|()| report.exit())
 }

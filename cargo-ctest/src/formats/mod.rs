@@ -17,6 +17,7 @@ use crate::configuration::Configuration;
 use crate::exit::Exit;
 use crate::files;
 use crate::report::Report;
+pub use github::print;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]

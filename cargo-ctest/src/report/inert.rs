@@ -90,6 +90,7 @@ fn decide(p: &Column, q: &Column, reached: &[bool]) -> bool {
 }
 
 /// The value that best parts the cases that reached a place from the rest, by Gini impurity.
+/// One that settles a whole side comes first, as a condition in the code does.
 fn best_split<'a>(
     columns: &'a [Column],
     cases: &[usize],
@@ -107,11 +108,14 @@ fn best_split<'a>(
         for (value, (hits, all)) in counts.into_iter().enumerate() {
             if 0 < all && all < cases.len() {
                 let rest = impurity(all_hits - hits, cases.len() - all);
-                splits.push((impurity(hits, all) + rest, (column, value)));
+                let own = impurity(hits, all);
+                splits.push(((own > 0.0 && rest > 0.0, own + rest), (column, value)));
             }
         }
     }
-    let best = splits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+    let best = splits
+        .into_iter()
+        .min_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
     best.map(|(_, split)| split)
 }
 

@@ -2,10 +2,18 @@ use super::{MESSAGE, WRITTEN};
 
 #[test]
 fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
-    let lines = WRITTEN.run.text.split(['\n', '\r']);
-    let commands: Vec<&str> = lines
-        .filter(|line| line.trim_start().starts_with("::"))
-        .collect();
+    let (mut commands, mut resume) = (Vec::new(), None);
+    for line in WRITTEN.run.text.split(['\n', '\r']) {
+        if resume.is_some() {
+            resume.take_if(|end| end == line);
+        } else if let Some(token) = line.strip_prefix("::stop-commands::") {
+            resume = Some(format!("::{token}::"));
+        } else if line.trim_start().starts_with("::") {
+            commands.push(line);
+        } else {
+            assert!(!line.contains("##["), "{line}");
+        }
+    }
     let heads: Vec<_> = commands
         .iter()
         .filter_map(|line| line.split("::").nth(1))

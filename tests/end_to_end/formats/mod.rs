@@ -4,6 +4,7 @@
 mod gaps;
 mod github;
 mod html;
+mod json;
 mod junit;
 mod lcov;
 mod markdown;
@@ -16,7 +17,7 @@ use serde_json::Value;
 
 use crate::fixture::{Fixture, Run};
 
-/// The figures can be counted by eye. `free` takes its lines from 5 to 7.
+/// The figures can be counted by eye.
 const LIBRARY: &str = r#"pub fn price(member: bool, size: u8) -> u8 {
     let base = if size > 100 { "é" .len() as u8 } else { size };
     if member { base / 2 } else { base } // </script><img src=x>
@@ -27,7 +28,8 @@ pub fn free(open: bool) -> bool {
 "#;
 
 /// What the failing case panics with, before its long tail.
-const MESSAGE: &str = "</script><img src=x> ]]> &amp; \"100%\" @all\n::error::x\n```\n# | a";
+const MESSAGE: &str =
+    "</script><img src=x> ]]> &amp; \"100%\" @all ##[error]y\n::error::x\n```\n# | a";
 
 /// A label that holds markup of each kind.
 const LABEL: &str = "<img src=x>|`*a*`,%0A";

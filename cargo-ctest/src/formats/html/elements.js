@@ -31,6 +31,7 @@ function refill(node, ...parts) {
 
 const printable = text => String(text)
   .replace(/\x1b\[[\d;]*m|\r(?=\n)/g, "")
+  .replace(/\r/g, "\\r")
   .replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, c => `\\u{${c.charCodeAt(0).toString(16)}}`);
 
 const label = text => /^$|^\s|\s$|[\0-\x1f]/.test(text) ? JSON.stringify(text) : text;

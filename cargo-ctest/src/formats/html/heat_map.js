@@ -1,7 +1,7 @@
 // What became of each pair of values.
 
 /** More values than this are shown a range at a time. */
-const VALUES_ON_AN_AXIS = 80;
+const VALUES_ON_AN_AXIS = 64;
 
 /** Where cases differ on a pair, the first of these wins. */
 const PAIR_STATES = ["passed", "failed", "missing", "known_failure"];
@@ -100,6 +100,7 @@ function heatMap(test, choose) {
       html("option", { value: first }, shortened(`${side[first].name} to ${range(side, first).at(-1).name}`, 60)))));
   show();
   return html("section.natural", html("h2", "Pairs"),
-    pickers.some(picker => picker.length > 1) && html("div.controls", html("label", "rows ", pickers[0]), html("label", "columns ", pickers[1])),
+    pickers.some(picker => picker.length > 1) && html("div.controls", html("label", "rows ", pickers[0]), html("label", "columns ", pickers[1]),
+      html("span.faint", "The counts are of this range alone.")),
     grid);
 }
