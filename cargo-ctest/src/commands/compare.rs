@@ -13,6 +13,7 @@ use ctest_core::{Model, PartialRow};
 use super::sampling::{self, Bench};
 use crate::execute::{Findings, Outcome, Test};
 use crate::exit::Exit;
+use crate::formats::html;
 use crate::interrupt;
 use crate::report::{Comparison, TestComparison, Trial, next_strength};
 
@@ -45,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             tests.push(compared.with_context(|| format!("can't compare on `{}`", test.name))?);
         }
         let report = Comparison::new(bench.seed, arguments.repeats, tests);
-        arguments.shared.publish(&report)?;
+        arguments.shared.publish(&report, html::of_comparison)?;
         Ok(Exit::Success)
     })
 }

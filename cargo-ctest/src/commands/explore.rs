@@ -14,6 +14,7 @@ use crate::code_coverage::Hints;
 use crate::execute::{Findings, Test};
 use crate::exit::Exit;
 use crate::follow_up::Budget;
+use crate::formats::html;
 use crate::report::{Exploration, Gates, Moment, Stop, TestExploration, TestReport};
 use crate::terminal::{self, BAD, GOOD, counted};
 use crate::{cli, interrupt};
@@ -62,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
         explain(arguments, bench, &all_findings, &mut tests)?;
         let report = Exploration::new(bench.seed, arguments.strategy, tests);
-        arguments.shared.publish(&report)?;
+        arguments.shared.publish(&report, html::of_exploration)?;
         match report.exit() {
             Exit::NothingRan => terminal::error("no new case ran to its end"),
             Exit::Interrupted => terminal::error("interrupted"),

@@ -11,7 +11,7 @@ use crate::code_coverage::{Measurement, Reader, Snapshot};
 use crate::execute::{Filter, Runner, Settings, Test};
 use crate::exit::Exit;
 use crate::repeat::Repeat;
-use crate::{files, interrupt, terminal};
+use crate::{files, formats, interrupt, terminal};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Write the report to this file as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Write one page with the results and their plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
 }
@@ -82,13 +85,17 @@ impl Arguments {
         })
     }
 
-    /// Prints a report, and writes it as JSON if that was asked for.
-    pub fn publish(&self, report: &(impl Serialize + ToString)) -> Result<()> {
-        let printed = terminal::print(&report.to_string());
-        if let Some(path) = &self.json {
-            files::write_json(path, report)?;
-        }
-        printed
+    /// Prints a report, and writes the files that were asked for. `page` makes its HTML.
+    pub fn publish<R: Serialize + ToString>(
+        &self,
+        report: &R,
+        page: fn(&R) -> Result<String>,
+    ) -> Result<()> {
+        let printed = formats::print(&report.to_string());
+        let json = (self.json.iter()).try_for_each(|path| files::write_json(path, report));
+        let html =
+            (self.html.iter()).try_for_each(|path| files::write(path, page(report)?.as_bytes()));
+        json.and(html).and(printed)
     }
 }
 

@@ -2,7 +2,7 @@
 //! so a merged report gets them all.
 
 mod github;
-mod html;
+pub mod html;
 mod junit;
 mod lcov;
 mod markdown;

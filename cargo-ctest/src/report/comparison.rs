@@ -20,7 +20,7 @@ pub struct Comparison {
     format: u32,
     seed: u64,
     repeats: u64,
-    tests: Vec<TestComparison>,
+    pub tests: Vec<TestComparison>,
 }
 
 #[derive(Serialize)]
@@ -194,7 +194,21 @@ impl fmt::Display for Comparison {
 }
 
 impl TestComparison {
-    fn table(&self) -> Table {
+    /// For each measure in the table: its name, and its value in each run of each strategy.
+    pub fn samples(&self) -> Vec<(&'static str, Vec<Vec<f64>>)> {
+        let of_measure = |measure: &Measure| {
+            let of_entrant = |entrant: &Entrant| {
+                entrant.measures.get(measure.key)?;
+                let values = entrant.runs().filter_map(measure.of);
+                Some(values.map(|value| value * measure.scale).collect())
+            };
+            let samples: Option<_> = self.strategies.iter().map(of_entrant).collect();
+            Some((measure.words, samples?))
+        };
+        MEASURES.iter().filter_map(of_measure).collect()
+    }
+
+    pub fn table(&self) -> Table {
         let names = self.strategies.iter().map(|entrant| entrant.strategy);
         let mut table = Table::new([""].into_iter().chain(names.clone()));
         let mut row = |words: &str, cell: &dyn Fn(usize, &Entrant) -> Option<String>| {

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::{LABEL, MESSAGE, WRITTEN, program};
-use crate::fixture::{Run, test};
+use crate::fixture::{Fixture, Run, items, test};
 
 /// Lets a script look at the page, and leaves what it returns, or throws, as the whole body.
 const PROBE: &str = "
@@ -14,7 +14,7 @@ try { answer = probe(); } catch (error) { answer = error.stack; }
 document.body.textContent = JSON.stringify(answer).replace(/[<>&]/g, c => '\\\\u00' + c.charCodeAt(0).toString(16));";
 
 /// What the body of a function returns when a browser runs it on this page.
-pub(super) fn in_browser(page: &str, body: &str) -> Option<Value> {
+fn in_browser(page: &str, body: &str) -> Option<Value> {
     let mut chromium = program("chromium")?;
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("page.html");
@@ -112,4 +112,31 @@ fn the_source_has_its_marks_and_a_branch_shows_its_cases() {
         Value::from(["T 0", "F 8", "T 4", "F 4", "T 0", "F 0"])
     );
     assert_eq!(seen["members"], Value::from(["true"; 4]));
+}
+
+#[test]
+fn explore_plots_its_curves_and_compare_each_suite() {
+    let fixture = Fixture::new("formats-plots").file(
+        "src/lib.rs",
+        "pub fn half(n: u16) -> u16 { if n > 900 { 0 } else { n / 2 } }
+         #[cfg(test)] #[ctest_macros::combinatorial]
+         fn f(#[range(0..=999)] n: u16, a: bool) { assert!(!a || half(n) / 100 != 2, \"<img>\") }",
+    );
+    let explore = fixture.ctest("explore --cases 100 --seed 1 --html explore.html");
+    let compare = fixture.ctest("compare --strategies auto,random --repeats 3 --html compare.html");
+    explore.exits(1);
+    compare.exits(0);
+    let plots = "return { strays: all('img').length, messages: texts('pre'), headings: texts('h2'),
+        points: all('polyline').map(it => it.points.length), dots: all('.plot').map(it => it.querySelectorAll('circle').length),
+        numbers: !/NaN|Infinity|undefined/.test(all('main')[0].innerHTML) };";
+    let Some(explored) = in_browser(&fixture.read("explore.html"), plots) else {
+        return;
+    };
+    assert!(explored["strays"] == 0 && explored["messages"][0] == "<img>");
+    // Faults, branches and regions, at 1, 2, 5, 10, 20, 50 and 100 cases.
+    assert_eq!(explored["points"], Value::from([7; 3]));
+    let compared = in_browser(&fixture.read("compare.html"), plots).unwrap();
+    assert_eq!(compared["headings"][0], "faults found");
+    assert!(items(&compared["dots"]).iter().all(|dots| dots == 6));
+    assert!(explored["numbers"] == true && compared["numbers"] == true);
 }

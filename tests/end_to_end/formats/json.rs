@@ -36,7 +36,7 @@ fn validate(report: &Path) -> Option<Run> {
 #[test]
 fn the_schema_names_every_field_of_real_reports() {
     let fixture = &WRITTEN.fixture;
-    let shard = fixture.ctest("--no-coverage --shard 1/2 --json shard.json");
+    let shard = fixture.ctest("--no-coverage --ordinary-tests --shard 1/2 --json shard.json");
     shard.says("result:");
     for report in [
         "report.json".into(),

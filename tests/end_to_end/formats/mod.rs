@@ -38,7 +38,7 @@ fn tests() -> String {
     format!(
         r#"use ctest_macros::{{assume, combinatorial}};
 #[combinatorial(t = 3)]
-fn prices(member: bool, #[values(2, 8)] size: u8, #[values(red, blue)] colour: u8) {{
+fn prices(member: bool, #[values(2, 8)] size: u8, #[values(red = 0, blue = 1)] colour: u8) {{
     assert!(formats::price(member, size) <= size + colour);
 }}
 #[combinatorial(constraints = "text == plain => !loud")]
@@ -54,8 +54,7 @@ fn exits(#[values(0, 1, 2)] code: i32, #[values(1)] #[invalid(0)] _divisor: u8) 
     if code > 0 {{ std::process::exit(code) }}
 }}
 #[combinatorial] #[ignore] fn ignored(_flag: bool) {{}}
-#[expect(non_upper_case_globals)] const red: u8 = 0;
-#[expect(non_upper_case_globals)] const blue: u8 = 1;
+#[test] fn ordinary() {{}}
 "#
     )
 }

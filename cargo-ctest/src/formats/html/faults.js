@@ -17,6 +17,7 @@ function causeView(cause) {
   return html("div.cause",
     html("p", cause.confirmed ? html("span.tag.bad", "cause") : html("span.tag.caution", "suspected cause"), " ",
       html("code", cause.include ? shortened(cause.expression, 1000) : "any values")),
+    Object.entries(cause.calls ?? {}).map(([name, calls]) => paste(name, `[${calls.map(label).join(", ")}]`)),
     html("pre", cause.message),
     paste("replay", cause.replay),
     paste("to keep testing it", cause.include),

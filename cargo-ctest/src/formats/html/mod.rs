@@ -5,11 +5,15 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::code_coverage::Figures;
 use crate::exit::Exit;
 use crate::files;
-use crate::report::{Case, Code, Counts, GateResult, Report, TestReport, Untaken};
+use crate::report::{
+    Case, Code, Comparison, Counts, Exploration, GateResult, Report, TestComparison, TestReport,
+    Untaken,
+};
 use crate::terminal::Table;
 
 const STYLE: &str = include_str!("style.css");
@@ -23,6 +27,7 @@ const SCRIPT: &str = concat!(
     include_str!("heat_map.js"),
     include_str!("test.js"),
     include_str!("source.js"),
+    include_str!("sampling.js"),
 );
 
 #[derive(Serialize)]
@@ -73,6 +78,21 @@ pub fn of_run(report: &Report, root: &Path) -> Result<String> {
         files: (report.code.iter().flat_map(|code| sources(code, root))).collect(),
     };
     page("showRun", &run)
+}
+
+/// The page of `explore`.
+pub fn of_exploration(report: &Exploration) -> Result<String> {
+    let ok = report.exit() == Exit::Success;
+    page("showExploration", &json!({ "report": report, "ok": ok }))
+}
+
+/// The page of `compare`.
+pub fn of_comparison(report: &Comparison) -> Result<String> {
+    let tests = || report.tests.iter();
+    let tables = Vec::from_iter(tests().map(|test| cells(&test.table())));
+    let samples = Vec::from_iter(tests().map(TestComparison::samples));
+    let data = json!({ "report": report, "tables": tables, "samples": samples });
+    page("showComparison", &data)
 }
 
 fn sources<'a>(code: &'a Code, root: &Path) -> impl Iterator<Item = File<'a>> {
