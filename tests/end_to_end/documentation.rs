@@ -18,7 +18,8 @@ fn every_example_in_the_docs_compiles_and_passes() {
         .join("docs")
         .read_dir()
         .unwrap()
-        .map(|page| page.unwrap().path());
+        .map(|page| page.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|it| it == "md"));
     let others = ["README.md", "ctest-macros/src/lib.rs"].map(|path| repository().join(path));
     let mut modules = Vec::new();
     for path in pages.chain(others).filter(|path| path.is_file()) {

@@ -32,12 +32,13 @@ impl TestReport {
 
     /// A sentence on its inert parameters, if it has any.
     pub fn inert_hint(&self, quote: fn(&str) -> String) -> Option<String> {
-        let names =
-            Vec::from_iter(self.inert_parameters.iter().map(|name| quote(name))).join(" or ");
-        let cases = counted(self.cases.len(), "case");
-        (!names.is_empty()).then(|| {
-            format!("in its {cases}, the value of {names} never changed which workspace code ran")
-        })
+        let (last, others) = self.inert_parameters.split_last()?;
+        let others = Vec::from_iter(others.iter().map(|name| quote(name))).join(", ");
+        let or = if others.is_empty() { "" } else { " or " };
+        let (last, cases) = (quote(last), counted(self.cases.len(), "case"));
+        Some(format!(
+            "in its {cases}, the value of {others}{or}{last} never changed which workspace code ran"
+        ))
     }
 }
 
