@@ -29,6 +29,11 @@ fn negative(#[range(1..=50)] #[invalid(0, 51)] n: u8, #[violated] violated: Opti
     assert_eq!(violated, match n { 0 | 51 => Some("n"), 7 => Some("odd"), _ => None });
 }
 
+macro_rules! doubled {
+    ($ty:ty, $n:expr) => { #[combinatorial] fn doubled(#[range($n..=$n * 2)] _n: $ty) {} };
+}
+doubled!(u8, 1 + 1);
+
 #[combinatorial(t = 3, constraints = "ops_1 != pop")]
 fn calls(#[sequence(len = 3, "push", "pop")] ops: Vec<String>) {
     panic!("{}", ops.join(" "));
@@ -61,6 +66,9 @@ fn a_body_gets_the_boundary_values_and_the_calls_that_the_report_names() {
     let numbers: Vec<_> = "9 0 1 8 10 39 40 41 69 70 71 99 100".split(' ').collect();
     assert_eq!(bounded["parameters"]["n"], json!(numbers));
     assert_eq!(bounded["tuples"]["passed"], 13 * 2 + 13 * 2 + 4);
+
+    let doubled = &test(&report, "doubled")["parameters"]["_n"];
+    assert_eq!(*doubled, json!(["2", "3", "4"]));
 
     let negative = items(&test(&report, "negative")["cases"]);
     assert_eq!(negative.len(), 9);

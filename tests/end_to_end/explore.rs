@@ -229,3 +229,32 @@ fn compare_shows_that_arrays_find_faults_of_pairs_more_often_than_random_suites(
         .exits(2)
         .says("twice");
 }
+
+const STATEFUL: &str = r#"
+static EARLIER: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+fn earlier() -> u32 { EARLIER.fetch_add(1, std::sync::atomic::Ordering::Relaxed) }
+
+#[combinatorial]
+fn slowing(#[range(..)] _n: u32) {
+    if earlier() >= 30 { std::thread::sleep(std::time::Duration::from_secs(1)) }
+}
+
+#[combinatorial]
+fn leaking(#[range(..)] _n: u32) { assert!(earlier() < 5) }"#;
+
+#[test]
+fn rows_that_share_a_process_neither_outlast_the_time_nor_get_a_false_cause() {
+    let fixture = Fixture::with_tests("explore-stateful", STATEFUL);
+    let (run, slow) = report(
+        &fixture,
+        "explore slowing --no-coverage --test-threads 1 --time 1s",
+    );
+    run.exits(0);
+    // The slow rows are the last of the batch that would end at 100.
+    assert!(test(&slow, "slowing")["cases_run"].as_u64() < Some(100));
+
+    let (run, leaky) = report(&fixture, "explore leaking --no-coverage --cases 20");
+    run.exits(1);
+    let leaking = test(&leaky, "leaking");
+    assert!(leaking["faults"][0]["flaky"] == true && causes(leaking).is_empty());
+}

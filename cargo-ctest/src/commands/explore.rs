@@ -19,7 +19,7 @@ use crate::report::{Exploration, Gates, Moment, Stop, TestExploration, TestRepor
 use crate::terminal::{self, BAD, GOOD, counted};
 use crate::{cli, interrupt};
 
-/// How long a batch should take, which is also how late `--time` may end.
+/// How long a batch should take.
 const BATCH_TIME: Duration = Duration::from_millis(500);
 
 /// Points in a batch, which is all that is in memory at once.

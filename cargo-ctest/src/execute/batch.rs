@@ -2,19 +2,22 @@
 //! stalls, the first point without one is to blame, and a new process takes up the rest.
 
 use std::fmt::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ctest_core::design::Design;
 use ctest_core::range::Point;
 
 use super::outcome::{self, Attempt};
-use super::process::{self, End};
+use super::process::{self, End, Step};
 use super::records::{self, Event, Progress};
 use super::runner::{self, in_parallel};
 use super::{Outcome, Runner, Test, Verdict};
 use crate::code_coverage::{self, Ending};
 use crate::interrupt;
+
+/// How long past a deadline a process may go on, so that few are stopped in mid-row.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// Fewer points are not worth another process.
 const FEWEST: usize = 16;
@@ -32,8 +35,8 @@ pub struct Batch {
 }
 
 impl Runner<'_> {
-    /// Runs points of the test's declared design that are neither negative nor known failures. No
-    /// process starts after `deadline`.
+    /// Runs points of the test's declared design that are neither negative nor known failures. Those
+    /// that `deadline` leaves no time for get no verdict.
     pub fn run_points(
         &self,
         test: &Test,
@@ -54,13 +57,13 @@ impl Runner<'_> {
             let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
             while batch.verdicts.len() < lines.len() && !interrupt::happened() && !is_late() {
                 let rest = &lines[batch.verdicts.len()..];
-                let (verdicts, is_measured) = self.run_lines(test, rest)?;
+                let (verdicts, is_measured) = self.run_lines(test, rest, deadline)?;
                 if !is_measured {
                     let ends = rest.iter().zip(&verdicts);
                     let passed = ends.filter(|(_, verdict)| verdict.outcome == Outcome::Passed);
                     let passed: Vec<Line> = passed.map(|(&line, _)| line).collect();
                     if !passed.is_empty() && !interrupt::happened() {
-                        batch.reruns += self.run_lines(test, &passed)?.0.len() as u64;
+                        batch.reruns += self.run_lines(test, &passed, None)?.0.len() as u64;
                     }
                 }
                 batch.verdicts.extend(verdicts.into_iter().map(Some));
@@ -78,7 +81,12 @@ impl Runner<'_> {
 
     /// The verdicts on the first of `lines` that one process got through, and whether all that they
     /// can add to code coverage has been added.
-    fn run_lines(&self, test: &Test, lines: &[Line]) -> Result<(Vec<Verdict>, bool)> {
+    fn run_lines(
+        &self,
+        test: &Test,
+        lines: &[Line],
+        deadline: Option<Instant>,
+    ) -> Result<(Vec<Verdict>, bool)> {
         let folder = tempfile::tempdir_in(&self.scratch)?;
         let folder = folder.path();
         let request = Vec::from_iter(lines.iter().map(|line| line.1)).join("\n");
@@ -91,9 +99,13 @@ impl Runner<'_> {
             code_coverage::record_profiles(&mut command, folder);
         }
         let mut progress = Progress::new(folder);
-        let mut finished = process::run_steps(&mut command, folder, self.timeout(test), || {
-            progress.moved()
-        })?;
+        // A row that hangs is left to its time-out, or it would go unreported.
+        let look = || match progress.moved() {
+            false => Step::Same,
+            true if deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) => Step::Enough,
+            true => Step::Next,
+        };
+        let mut finished = process::run_steps(&mut command, folder, self.timeout(test), look)?;
         // What is left bounds the time of any row that ended.
         if let End::TimedOut(timeout) = finished.end {
             finished.time -= timeout;

@@ -39,15 +39,24 @@ pub struct Finished {
 /// Runs `command`, keeping its output in a file in `folder`. Unlike a pipe, a file doesn't make
 /// us wait for children that hold it open.
 pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Finished> {
-    run_steps(command, folder, timeout, || false)
+    run_steps(command, folder, timeout, || Step::Same)
 }
 
-/// The same for a process whose time-out starts afresh whenever it has `moved` on.
+/// Where a process has got to since it was last looked at.
+pub enum Step {
+    Same,
+    /// Its time-out starts afresh.
+    Next,
+    /// It is interrupted.
+    Enough,
+}
+
+/// The same for a process that goes in steps.
 pub fn run_steps(
     command: &mut Command,
     folder: &Path,
     timeout: Duration,
-    mut moved: impl FnMut() -> bool,
+    mut look: impl FnMut() -> Step,
 ) -> Result<Finished> {
     let mut options = File::options();
     let output = options
@@ -71,10 +80,11 @@ pub fn run_steps(
         if let Some(status) = wait(&mut child, TICK)? {
             break End::Exited(status);
         }
-        if moved() {
+        let step = look();
+        if let Step::Next = step {
             step_started = Instant::now();
         }
-        let end = if interrupt::happened() {
+        let end = if interrupt::happened() || matches!(step, Step::Enough) {
             End::Interrupted
         } else if step_started.elapsed() > timeout {
             End::TimedOut(timeout)

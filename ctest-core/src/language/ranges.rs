@@ -58,6 +58,9 @@ impl Lowering<'_> {
         kind: Kind,
         expression: &Expression,
     ) -> Result<Vec<(Number, NodeId)>, Mistake> {
+        if let Shape::Brackets(inner) = &expression.shape {
+            return self.numbers(kind, inner);
+        }
         // The upper half of `u128` is past what a literal holds.
         let text = expression.text();
         let digits = text.trim_end_matches("u128").replace('_', "");

@@ -2,7 +2,7 @@
 
 use ctest_core::language;
 use ctest_core::range::Range;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Expr, GenericArgument, LitInt, PathArguments, Token, Type};
@@ -130,7 +130,17 @@ impl Domain {
 
 /// The number that stands `before` places before the constant `written`, and is one of `all`.
 pub(crate) fn number(all: Range, written: &TokenStream, before: i128) -> syn::Result<i128> {
-    let text = tokens::print(written.clone());
+    // An `$n:expr` of a `macro_rules!` binds as if it stood in brackets.
+    let bracketed = tokens::edit(written.clone(), |trees| {
+        for tree in trees {
+            if let TokenTree::Group(group) = tree
+                && group.delimiter() == Delimiter::None
+            {
+                *group = Group::new(Delimiter::Parenthesis, group.stream());
+            }
+        }
+    });
+    let text = tokens::print(bracketed);
     let number = language::number(all.kind, &text).ok_or_else(|| {
         let message = format!(
             "`{text}` is no number of this type that a macro can work out: \
