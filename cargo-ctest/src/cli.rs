@@ -6,7 +6,7 @@ use clap::builder::styling::{AnsiColor, Styles};
 use clap::{ColorChoice, Parser, Subcommand};
 
 use crate::commands::{
-    compare, completions, explore, generate, list, measure, optimize, replay, report, run,
+    compare, completions, explore, features, generate, list, measure, optimize, replay, report, run,
 };
 use crate::terminal;
 
@@ -37,6 +37,8 @@ pub enum Command {
     Explore(explore::Arguments),
     /// Tell which strategy suits a test, from repeated suites of one size
     Compare(compare::Arguments),
+    /// Check a covering array of each package's Cargo features
+    Features(features::Arguments),
     /// Merge the results of shards or of another runner, and apply the gates
     Report(report::Arguments),
     /// Search for fewer rows, and write them to each test's `rows` file

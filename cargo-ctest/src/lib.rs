@@ -8,6 +8,7 @@ mod commands;
 mod configuration;
 mod execute;
 mod exit;
+mod features;
 mod files;
 mod follow_up;
 mod formats;

@@ -66,6 +66,6 @@ impl Repeat<'_> {
     }
 }
 
-fn quote(word: &str) -> Cow<'_, str> {
+pub fn quote(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).expect("arguments and written labels hold no NUL")
 }

@@ -1,10 +1,10 @@
 //! Builds the test binaries.
 
+use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Message, Metadata};
@@ -53,7 +53,7 @@ impl Build {
     pub fn new(selection: &Selection) -> Result<Self> {
         let metadata = selection.metadata()?;
         let configuration = Configuration::read(&metadata, &selection.packages(&metadata))?;
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut cargo = super::command();
         cargo
             .args(["test", "--message-format=json-render-diagnostics"])
             .args(selection.flags());

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 #[derive(clap::Args, Default)]
@@ -147,14 +147,7 @@ impl Selection {
     }
 
     /// The packages of the workspace that cargo will test.
-    pub(super) fn packages<'a>(&self, metadata: &'a Metadata) -> Vec<&'a Package> {
-        let is_in = |specs: &[String], package: &Package| {
-            specs.iter().any(|spec| {
-                let name = spec.split(['@', ':']).next().unwrap_or_default();
-                *spec == package.id.repr
-                    || glob::Pattern::new(name).is_ok_and(|name| name.matches(&package.name))
-            })
-        };
+    pub fn packages<'a>(&self, metadata: &'a Metadata) -> Vec<&'a Package> {
         let mut packages = metadata.workspace_packages();
         if self.workspace {
             packages.retain(|package| !is_in(&self.exclude, package));
@@ -166,9 +159,51 @@ impl Selection {
         packages
     }
 
+    /// Fails unless each `--package` names a member, for a command that doesn't leave that to cargo.
+    pub fn check_packages(&self, metadata: &Metadata) -> Result<()> {
+        let members = metadata.workspace_packages();
+        for spec in &self.package {
+            let is_named = |member: &&Package| is_in(std::slice::from_ref(spec), member);
+            ensure!(
+                members.iter().any(is_named),
+                "the workspace has no package `{spec}`"
+            );
+        }
+        ensure!(
+            self.workspace || self.exclude.is_empty(),
+            "--exclude needs --workspace"
+        );
+        ensure!(
+            !self.packages(metadata).is_empty(),
+            "no package is selected"
+        );
+        Ok(())
+    }
+
     /// The flags for `cargo test`, but for the target folder.
     pub(super) fn flags(&self) -> Vec<OsString> {
-        let targets = Flags::default()
+        let targets = self.targets();
+        // With no target named, cargo would run the documentation's tests.
+        let tests = self.tests || targets.0.is_empty();
+        let flags = targets
+            .switch("--tests", tests)
+            .each("--package", &self.package)
+            .switch("--workspace", self.workspace)
+            .each("--exclude", &self.exclude)
+            .switch("--quiet", self.quiet);
+        self.with_settings(self.with_options(flags)).0
+    }
+
+    /// The flags for any subcommand, but for those that choose packages.
+    pub fn flags_for_any_package(&self) -> Vec<OsString> {
+        let flags = self.with_options(self.targets().switch("--tests", self.tests));
+        self.with_profile(flags)
+            .each("--target-dir", &self.target_dir)
+            .0
+    }
+
+    fn targets(&self) -> Flags {
+        Flags::default()
             .switch("--lib", self.lib)
             .each("--bin", &self.bin)
             .switch("--bins", self.bins)
@@ -177,14 +212,11 @@ impl Selection {
             .switch("--examples", self.examples)
             .each("--bench", &self.bench)
             .switch("--benches", self.benches)
-            .switch("--all-targets", self.all_targets);
-        // With no target named, cargo would run the documentation's tests.
-        let tests = self.tests || targets.0.is_empty();
-        let flags = targets
-            .switch("--tests", tests)
-            .each("--package", &self.package)
-            .switch("--workspace", self.workspace)
-            .each("--exclude", &self.exclude)
+            .switch("--all-targets", self.all_targets)
+    }
+
+    fn with_options(&self, flags: Flags) -> Flags {
+        flags
             .each("--features", &self.features)
             .switch("--all-features", self.all_features)
             .switch("--no-default-features", self.no_default_features)
@@ -193,18 +225,20 @@ impl Selection {
             .switch("--locked", self.locked)
             .switch("--offline", self.offline)
             .switch("--frozen", self.frozen)
-            .switch("--quiet", self.quiet)
             .switch("--verbose", self.verbose > 0)
-            .switch("--verbose", self.verbose > 1);
-        self.with_settings(flags).0
+            .switch("--verbose", self.verbose > 1)
     }
 
     fn with_settings(&self, flags: Flags) -> Flags {
+        self.with_profile(flags)
+            .each("--manifest-path", &self.manifest_path)
+    }
+
+    fn with_profile(&self, flags: Flags) -> Flags {
         flags
             .switch("--release", self.release)
             .each("--profile", &self.profile)
             .each("--target", &self.target)
-            .each("--manifest-path", &self.manifest_path)
             .each("--config", &self.config)
     }
 
@@ -227,4 +261,12 @@ impl Selection {
             .each("--target-dir", &self.target_dir)
             .0
     }
+}
+
+fn is_in(specs: &[String], package: &Package) -> bool {
+    specs.iter().any(|spec| {
+        let name = spec.split(['@', ':']).next().unwrap_or_default();
+        *spec == package.id.repr
+            || glob::Pattern::new(name).is_ok_and(|name| name.matches(&package.name))
+    })
 }

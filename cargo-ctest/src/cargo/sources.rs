@@ -16,14 +16,18 @@ pub fn fingerprints(built: &Built) -> Result<BTreeMap<String, String>> {
     let mut fingerprints = BTreeMap::new();
     for package in built.metadata.workspace_packages() {
         if built.artifacts.iter().any(|it| it.package_id == package.id) {
-            let mut all = files::fingerprint(package.manifest_path.as_ref())?;
-            for path in rust_files(package)? {
-                all += &files::fingerprint(&path)?;
-            }
-            fingerprints.insert(package.name.to_string(), format!("{:x}", md5::compute(all)));
+            fingerprints.insert(package.name.to_string(), fingerprint(package)?);
         }
     }
     Ok(fingerprints)
+}
+
+pub fn fingerprint(package: &Package) -> Result<String> {
+    let mut all = files::fingerprint(package.manifest_path.as_ref())?;
+    for path in rust_files(package)? {
+        all += &files::fingerprint(&path)?;
+    }
+    Ok(format!("{:x}", md5::compute(all)))
 }
 
 /// How many annotated functions in the text of `packages` may be the test with this path.

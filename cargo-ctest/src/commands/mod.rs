@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod completions;
 pub mod explore;
+pub mod features;
 pub mod generate;
 pub mod list;
 pub mod measure;
@@ -32,6 +33,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Optimize(arguments)) => optimize::run(&arguments),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(Command::Features(arguments)) => features::run(arguments),
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(&arguments),
         Some(Command::Measure(arguments)) => measure::run(&arguments),

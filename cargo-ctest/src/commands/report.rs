@@ -52,8 +52,11 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     union.add_records(recorded)?;
     let (configuration, root) = configuration(&arguments.selection, &union)?;
-    arguments.outputs.default_to(&configuration, true);
+    (arguments.outputs).default_to(&configuration, !union.is_of_features());
     arguments.gates.default_to(Arc::new(configuration));
+    if union.is_of_features() && !arguments.gates.need_code() {
+        arguments.gates.waive_code();
+    }
     let report = union.finish(&arguments.gates)?;
     super::publish(&report, &arguments.outputs, &root)
 }

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use crate::cargo::sources;
 use crate::percent::TwayThreshold;
-pub use table::Table;
-use table::{ForTest, hint};
+use table::ForTest;
+pub use table::{Features, Table, hint};
 
 /// The tables as they were written. A report carries them, so its gates need no checkout.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -25,6 +25,7 @@ const FOR_RUN: &[&str] = &[
     "no-llvm-cov",
     "ordinary-tests",
     "tests",
+    "features",
 ];
 
 /// The keys that name a file to write.
@@ -44,6 +45,16 @@ pub struct Table {
     pub fail_under_regions: Option<Threshold>,
     pub no_coverage: Option<bool>,
     pub no_llvm_cov: Option<bool>,
+    pub features: Features,
+}
+
+/// What a package says to `cargo ctest features`.
+#[derive(Default)]
+pub struct Features {
+    pub strength: Option<usize>,
+    pub exclude: Vec<String>,
+    pub pin: Vec<String>,
+    pub constraints: Vec<String>,
 }
 
 #[derive(Default)]
@@ -57,6 +68,9 @@ impl Table {
     pub(super) fn parse(written: &Value, manifest: &Path, owner: &str) -> Result<Self> {
         let place = format!("{}: [{owner}.metadata.ctest]", manifest.display());
         let mut table = Self::default();
+        if owner == "workspace" && written.get("features").is_some() {
+            bail!("{place}: `features` belongs in the metadata of each package");
+        }
         if !written.is_null() {
             let keys = [FOR_TEST, FOR_RUN, OUTPUTS].concat();
             each_entry(written, &keys, |key, value| table.set(key, value, manifest))
@@ -70,13 +84,14 @@ impl Table {
         match key {
             "fail-under-branches" => self.fail_under_branches = Some(parse(value)?),
             "fail-under-regions" => self.fail_under_regions = Some(parse(value)?),
-            "test-threads" => {
-                let threads = parse(value).ok().context("expected a number of 1 or more");
-                self.test_threads = Some(threads?);
-            }
+            "test-threads" => self.test_threads = Some(positive(value)?),
             "no-coverage" => self.no_coverage = Some(switch()?),
             "no-llvm-cov" => self.no_llvm_cov = Some(switch()?),
             "ordinary-tests" => self.ordinary_tests = Some(switch()?),
+            "features" => {
+                let keys = ["t", "exclude", "pin", "constraints"];
+                each_entry(value, &keys, |key, value| self.features.set(key, value))?;
+            }
             "tests" => {
                 for (name, written) in entries(value)? {
                     let test = self.tests.entry(name.clone()).or_default();
@@ -100,11 +115,36 @@ impl ForTest {
         if key == "timeout" {
             self.timeout = Some(cli::duration(&text(value)).map_err(|why| anyhow!(why))?);
         } else {
-            let gates = (value.as_array()).map_or(std::slice::from_ref(value), Vec::as_slice);
-            self.fail_under_tway = Some(gates.iter().map(parse).collect::<Result<_>>()?);
+            self.fail_under_tway = Some(one_or_more(value).map(parse).collect::<Result<_>>()?);
         }
         Ok(())
     }
+}
+
+impl Features {
+    fn set(&mut self, key: &str, value: &Value) -> Result<()> {
+        let texts = || {
+            let texts = one_or_more(value).map(|it| it.as_str().map(str::to_owned));
+            (texts.collect::<Option<_>>()).context("expected a string, or a list of strings")
+        };
+        match key {
+            "exclude" => self.exclude = texts()?,
+            "pin" => self.pin = texts()?,
+            "constraints" => self.constraints = texts()?,
+            _ => self.strength = Some(positive(value)?.get()),
+        }
+        Ok(())
+    }
+}
+
+fn positive(value: &Value) -> Result<NonZeroUsize> {
+    parse(value).ok().context("expected a number of 1 or more")
+}
+
+fn one_or_more(value: &Value) -> impl Iterator<Item = &Value> {
+    (value.as_array())
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
 }
 
 /// Hands each entry of a table to `set`, if its key is one of `keys`.
@@ -138,7 +178,7 @@ fn parse<T: FromStr<Err: Display>>(value: &Value) -> Result<T> {
 }
 
 /// Words that point from a wrong name to the nearest real one.
-pub(super) fn hint<'a>(wrong: &str, real: impl Iterator<Item = &'a str>) -> String {
+pub fn hint<'a>(wrong: &str, real: impl Iterator<Item = &'a str>) -> String {
     // A test is often named without its module.
     let distance = |name: &str| strsim::damerau_levenshtein(wrong, name);
     let nearest = real.min_by_key(|name| (!name.ends_with(wrong), distance(name)));

@@ -7,7 +7,7 @@ mod findings;
 mod ordinary;
 mod outcome;
 mod platform;
-mod process;
+pub mod process;
 mod recorded;
 mod records;
 mod rows;

@@ -61,6 +61,10 @@ pub enum FailureKind {
     Expectation,
     TimeOut,
     Crash,
+    /// The compiler refused a set of features.
+    Build,
+    /// Cargo failed on a set of features in any other way.
+    Command,
 }
 
 impl FailureKind {
@@ -72,6 +76,8 @@ impl FailureKind {
             Self::Expectation => "doesn't fail as expected",
             Self::TimeOut => "times out",
             Self::Crash => "crashes",
+            Self::Build => "doesn't compile",
+            Self::Command => "fails",
         }
     }
 }

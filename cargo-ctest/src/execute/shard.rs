@@ -1,6 +1,7 @@
 //! One of several jobs that share out a run.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,12 @@ impl Shard {
     pub fn keep<T>(self, work: &mut Vec<T>) {
         let mut turns = (1..=self.count).cycle();
         work.retain(|_| turns.next() == Some(self.index));
+    }
+
+    /// This shard's part of `total` pieces of work, where neighbours had better stay together.
+    pub fn stretch(self, total: usize) -> Range<usize> {
+        let end = |index: u16| (total * usize::from(index)).div_ceil(self.count.into());
+        end(self.index - 1)..end(self.index)
     }
 }
 

@@ -5,11 +5,12 @@
 
 use ctest_core::design::Rule;
 use ctest_core::localise::{self, Cause, Localiser, Step};
+use ctest_core::protocol::Description;
 use ctest_core::sat::TooHard;
 use ctest_core::{Row, Strength, Tuple};
 
 use super::Ending;
-use crate::execute::{Failure, Outcome, Test, Verdict};
+use crate::execute::{Failure, Outcome, Verdict};
 
 /// Added to the number of a time-out, whose runs are slow and so had better come last.
 const LAST: usize = usize::MAX / 2;
@@ -38,7 +39,7 @@ pub struct Found {
 }
 
 pub(super) struct Inquiry<'a> {
-    pub(super) test: &'a Test<'a>,
+    test: &'a Description,
     verdicts: &'a [Option<Verdict>],
     /// The first failure of each fault.
     faults: Vec<Failure>,
@@ -61,8 +62,8 @@ impl Found {
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn new(test: &'a Test<'a>, verdicts: &'a [Option<Verdict>]) -> Self {
-        let design = &test.description.design;
+    pub(super) fn new(test: &'a Description, verdicts: &'a [Option<Verdict>]) -> Self {
+        let design = &test.design;
         let rule = |row: &Row| design.invalid.broken_by(row);
         let mut waiting: Vec<&Row> = Vec::new();
         for (row, verdict) in cases(test, verdicts) {
@@ -122,7 +123,7 @@ impl<'a> Inquiry<'a> {
 
     /// Starts on the rows that break the same rule as `first`, or none.
     fn take_up(&mut self, first: &Row) {
-        let design = &self.test.description.design;
+        let design = &self.test.design;
         let rule = design.invalid.broken_by(first);
         // A failure that valid rows share has nothing to do with what is invalid.
         let is_new = |(row, verdict): &(&Row, &Verdict)| {
@@ -164,7 +165,7 @@ impl<'a> Inquiry<'a> {
 
     /// `cause` with a row that fails for it, and if possible for none other of `all`.
     fn with_example(&self, cause: &Cause, all: &[Cause], rule: Option<&Rule>) -> Option<Found> {
-        let design = &self.test.description.design;
+        let design = &self.test.design;
         let fault = &self.faults[cause.fault % LAST];
         let follow_ups = self.findings.runs.iter().map(|(row, v)| (row, v));
         let examples = (cases(self.test, self.verdicts).chain(follow_ups))
@@ -188,10 +189,10 @@ impl<'a> Inquiry<'a> {
 
 /// The rows of the cases that ran, with their verdicts.
 fn cases<'a>(
-    test: &'a Test,
+    test: &'a Description,
     verdicts: &'a [Option<Verdict>],
 ) -> impl Iterator<Item = (&'a Row, &'a Verdict)> {
-    let all = test.description.rows.iter().zip(verdicts);
+    let all = test.rows.iter().zip(verdicts);
     all.filter_map(|(row, verdict)| Some((row, verdict.as_ref()?)))
 }
 

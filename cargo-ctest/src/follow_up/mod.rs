@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ctest_core::Row;
 use ctest_core::localise::Purpose;
+use ctest_core::protocol::Description;
 use serde::{Deserialize, Serialize};
 
 use crate::execute::{Outcome, Runner, Test, Verdict, in_parallel};
@@ -52,6 +53,7 @@ pub enum Ending {
 
 /// One test's inquiry, and what it has used.
 struct Turn<'a> {
+    test: &'a Test<'a>,
     inquiry: Inquiry<'a>,
     findings: &'a mut Findings,
     limit: Duration,
@@ -88,7 +90,8 @@ impl Budget {
                 continue;
             }
             turns.push(Turn {
-                inquiry: Inquiry::new(test, verdicts),
+                test,
+                inquiry: Inquiry::new(&test.description, verdicts),
                 findings,
                 limit: self.limit(verdicts).min(runner.timeout(test)),
                 spent: Duration::ZERO,
@@ -110,6 +113,35 @@ impl Budget {
         }
         bar.finish_and_clear();
         Ok(all)
+    }
+
+    /// The findings of one test whose rows `run` runs, one at a time and each to its end.
+    pub fn follow_up_in_turn(
+        &self,
+        test: &Description,
+        verdicts: &[Option<Verdict>],
+        mut run: impl FnMut(&[usize]) -> Result<Verdict>,
+    ) -> Result<Findings> {
+        let (mut inquiry, started) = (Inquiry::new(test, verdicts), Instant::now());
+        if self.no_follow_ups && verdicts.iter().flatten().any(|v| v.outcome.is_failure()) {
+            return Ok(inquiry.finish(Ending::Off));
+        }
+        loop {
+            let rows = match inquiry.next_step() {
+                Ok(Some(step)) => step.rows,
+                Ok(None) => return Ok(inquiry.finish(Ending::Finished)),
+                Err(_) => return Ok(inquiry.finish(Ending::TooHard)),
+            };
+            for row in rows {
+                if inquiry.runs() == self.follow_up_runs {
+                    return Ok(inquiry.finish(Ending::OutOfRuns));
+                } else if started.elapsed() > self.follow_up_time {
+                    return Ok(inquiry.finish(Ending::OutOfTime));
+                }
+                let verdict = run(&row)?;
+                inquiry.record(row, verdict);
+            }
+        }
     }
 
     /// How long one follow-up of a test with these verdicts may take.
@@ -139,7 +171,7 @@ impl Schedule<'_> {
         };
         let result = in_parallel(vec![(); workers], workers, |()| {
             while let Some(mut turn) = next().filter(|_| !interrupt::happened()) {
-                let (name, runs) = (&turn.inquiry.test.name, turn.inquiry.runs());
+                let (name, runs) = (&turn.test.name, turn.inquiry.runs());
                 bar.set_message(format!("{name}, {}", terminal::counted(runs, "run")));
                 match self.step(&mut turn)? {
                     None => waiting().push(turn),
@@ -169,7 +201,7 @@ impl Schedule<'_> {
         if step.rows.is_empty() {
             return Ok(Some(Ending::OutOfRuns));
         }
-        let (test, limit) = (turn.inquiry.test, turn.limit);
+        let (test, limit) = (turn.test, turn.limit);
         let alone = test.description.serial || step.purpose == Purpose::Repeat;
         let threads = self.runner.threads / self.unfinished.load(Ordering::Relaxed);
         let mut verdicts = vec![None; step.rows.len()];

@@ -21,10 +21,7 @@ impl<'a> Trigger<'a> {
             } else {
                 "suspected cause"
             },
-            values: match cause.include {
-                Some(_) => cause.expression.clone(),
-                None => "any values".to_owned(),
-            },
+            values: cause.condition().unwrap_or("any values").to_owned(),
             message: &cause.message,
             command: Some(&cause.replay),
         }

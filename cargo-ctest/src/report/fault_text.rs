@@ -84,8 +84,8 @@ fn write_cause(f: &mut impl Write, cause: &Cause, has_company: bool) -> fmt::Res
         true => (BAD, "confirmed"),
         false => (CAUTION, "suspected"),
     };
-    let expression = match cause.include {
-        Some(_) => cause.expression.replace('\n', "\n    "),
+    let expression = match cause.condition() {
+        Some(condition) => condition.replace('\n', "\n    "),
         None if has_company => "it fails for every row that has no other cause".to_owned(),
         None => "it fails for every row, whatever the values".to_owned(),
     };

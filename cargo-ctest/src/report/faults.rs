@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ctest_core::protocol::Description;
 use ctest_core::sat::Checker;
 use ctest_core::{Cell, Tuple};
 use indexmap::IndexMap;
@@ -62,6 +63,9 @@ pub struct Cause {
     pub violated: Option<String>,
     /// In the constraint language.
     pub expression: String,
+    /// The same as a sentence, if it is about Cargo features.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
     /// The labels of the calls of each sequence that matters.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub calls: IndexMap<String, Vec<String>>,
@@ -118,13 +122,9 @@ fn fault_of<'a>(faults: &'a mut Vec<Fault>, failure: &Failure) -> &'a mut Fault 
 impl TestReport {
     /// Adds what follow-ups and code coverage tell of the faults.
     pub fn explain(&mut self, test: &Test, findings: &Findings, hints: &Hints, repeat: &Repeat) {
-        let model = &test.description.design.model;
-        let replay = |row: &[usize]| Replay {
-            values: values(model, Cell::of_row(row)),
-            replay: repeat.values(test, Cell::of_row(row)),
-        };
-        (self.extra_runs, self.follow_ups) = (findings.runs.len() as u64, findings.ending);
-        self.faults.iter_mut().for_each(|f| f.unexplained.clear());
+        let command = |row: &[usize]| repeat.values(test, Cell::of_row(row));
+        let cause = |found: &Found| Cause::new(test, found, repeat);
+        self.add_findings(&test.description, findings, command, cause);
         // With no case to compare with, all the code that ran would be a hint.
         let has_contrast = self.tuples.passed > 0 && !test.description.should_panic;
         let rows = test.description.rows.iter().enumerate();
@@ -133,14 +133,35 @@ impl TestReport {
                 continue;
             };
             let fault = fault_of(&mut self.faults, failure);
-            if !findings.causes.iter().any(|c| c.explains(row, failure)) {
-                fault.unexplained.push(case.name.clone());
-            }
             if has_contrast && fault.cases[0] == case.name {
                 fault.only_failing_code = hints.of(&test.fault_key(failure)).to_vec();
             }
             if index >= test.compiled {
-                case.rerun = Some(replay(row).replay);
+                case.rerun = Some(command(row));
+            }
+        }
+    }
+
+    /// Adds what follow-ups tell of the faults. `command` gives one that runs a row.
+    pub(super) fn add_findings(
+        &mut self,
+        test: &Description,
+        findings: &Findings,
+        command: impl Fn(&[usize]) -> String,
+        cause: impl Fn(&Found) -> Cause,
+    ) {
+        let replay = |row: &[usize]| Replay {
+            values: values(&test.design.model, Cell::of_row(row)),
+            replay: command(row),
+        };
+        (self.extra_runs, self.follow_ups) = (findings.runs.len() as u64, findings.ending);
+        self.faults.iter_mut().for_each(|f| f.unexplained.clear());
+        for (case, row) in self.cases.iter().zip(&test.rows) {
+            if let Some(failure) = case.failure.as_ref().filter(|_| case.outcome.is_failure())
+                && !findings.causes.iter().any(|c| c.explains(row, failure))
+            {
+                let fault = fault_of(&mut self.faults, failure);
+                fault.unexplained.push(case.name.clone());
             }
         }
         for (row, verdict) in &findings.runs {
@@ -157,7 +178,7 @@ impl TestReport {
         }
         for found in &findings.causes {
             let fault = fault_of(&mut self.faults, &found.failure);
-            fault.causes.push(Cause::new(test, found, repeat));
+            fault.causes.push(cause(found));
         }
     }
 }
@@ -234,6 +255,15 @@ fn is_unreached(lines: &Lines, code: &Code) -> bool {
 }
 
 impl Cause {
+    /// The expression of a cause that every row holds.
+    pub(super) const ALWAYS: &str = "true";
+
+    /// What to show of it, unless every row fails.
+    pub fn condition(&self) -> Option<&str> {
+        let text = self.words.as_ref().unwrap_or(&self.expression);
+        (self.expression != Self::ALWAYS).then_some(text)
+    }
+
     fn is_in(&self, case: &Case) -> bool {
         self.violated == case.violated
             && (self.values.iter()).all(|(name, label)| case.values.get(name) == Some(label))
@@ -297,7 +327,8 @@ impl Cause {
                 .map(|_| format!("include({assignments})")),
             known_failure: (expression.as_ref())
                 .map(|when| format!("known_failure(when = {when:?}, reason = {reason:?})")),
-            expression: expression.unwrap_or_else(|| "true".to_owned()),
+            expression: expression.unwrap_or_else(|| Self::ALWAYS.to_owned()),
+            words: None,
         }
     }
 }

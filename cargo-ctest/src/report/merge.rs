@@ -113,6 +113,11 @@ impl Union {
         .collect()
     }
 
+    /// Whether it holds only builds of Cargo features, which have no code coverage.
+    pub fn is_of_features(&self) -> bool {
+        !self.tests.is_empty() && self.tests.values().all(TestReport::is_of_features)
+    }
+
     pub fn metadata(&self) -> &Written {
         &self.report.metadata
     }

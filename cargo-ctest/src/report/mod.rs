@@ -8,6 +8,7 @@ mod comparison;
 mod exploration;
 mod fault_text;
 mod faults;
+mod features;
 mod gaps;
 mod gate;
 mod inert;
@@ -176,7 +177,6 @@ impl TestReport {
         rerun: impl Fn(&str) -> String,
     ) -> Result<Self> {
         let design = &test.declared.design;
-        let model = &design.model;
         let status = match (filter.matches_some(test), filter.admits(test)) {
             (true, true) => Status::Selected,
             (true, false) if test.description.ignored => Status::Ignored,
@@ -191,6 +191,26 @@ impl TestReport {
                 ..Case::new(name, is_selected, verdict, || rerun(name))
             });
         }
+        let (package, target) = (&test.binary.package, Target::of(test.binary));
+        let mut report = Self {
+            location: test.place.clone(),
+            hash: test.hash.clone(),
+            status,
+            ..Self::uncounted(&test.name, package, target, &test.declared, cases)
+        };
+        report.count(&test.declared, gates)?;
+        Ok(report)
+    }
+
+    /// A selected test, with no place, hash or figures yet.
+    fn uncounted(
+        name: &str,
+        package: &str,
+        target: Target,
+        declared: &Description,
+        cases: Vec<Case>,
+    ) -> Self {
+        let (design, model) = (&declared.design, &declared.design.model);
         let labels = |(parameter, written): (usize, &ctest_core::Parameter)| {
             let cells = (0..written.values.len()).map(|value| Cell { parameter, value });
             let present = cells.filter(|cell| !design.absent.contains(cell));
@@ -199,17 +219,17 @@ impl TestReport {
                 present.map(|cell| model.label(cell).to_owned()).collect(),
             )
         };
-        let mut report = Self {
-            name: test.name.clone(),
-            package: test.binary.package.clone(),
-            target: Target::of(test.binary),
-            location: test.place.clone(),
-            hash: test.hash.clone(),
-            status,
+        Self {
+            name: name.to_owned(),
+            package: package.to_owned(),
+            target,
+            location: String::new(),
+            hash: String::new(),
+            status: Status::Selected,
             parameters: model.parameters().iter().enumerate().map(labels).collect(),
             constraints: model.constraints().iter().map(|c| c.text.clone()).collect(),
             strength: design.options.strength.t.min(model.parameters().len()),
-            description: test.declared.to_string(),
+            description: declared.to_string(),
             tuples: Tuples::default(),
             missing: Vec::new(),
             other_strengths: Vec::new(),
@@ -221,16 +241,18 @@ impl TestReport {
             cases,
             extra_runs: 0,
             follow_ups: Ending::default(),
-        };
-        report.count(&test.declared, gates)?;
-        Ok(report)
+        }
     }
 
     /// Works out every figure of its tuples from the outcomes of its cases.
     fn count(&mut self, declared: &Description, gates: &Gates) -> Result<()> {
         let outcomes: Vec<Outcome> = self.cases.iter().map(|case| case.outcome).collect();
         let gated = (self.status == Status::Selected).then(|| gates.strengths(self));
-        let measured = tuples::measure(declared, &outcomes, gated)
+        let built = self.is_of_features().then(|| Description {
+            rows: self.built_rows(&declared.design.model),
+            ..declared.clone()
+        });
+        let measured = tuples::measure(built.as_ref().unwrap_or(declared), &outcomes, gated)
             .with_context(|| format!("can't measure `{}`", self.name))?;
         let model = &declared.design.model;
         let spell = |all: Vec<_>| all.into_iter().map(|tuple| values(model, tuple)).collect();

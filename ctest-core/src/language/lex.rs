@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Mistake;
 use super::literal::Literal;
-use crate::limits;
+use crate::{Parameter, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -42,17 +42,35 @@ const LONG_SYMBOLS: [&str; 12] = [
     "..=", "..", "::", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>",
 ];
 
-/// The tokens of some constraints, without their comments.
-pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, Mistake> {
-    split(source, skip_comments)
+/// What the names of Cargo features may hold beside letters, digits and `_`.
+const JOINERS: [char; 3] = ['-', '+', '.'];
+
+/// The tokens of some constraints, without their comments. If a parameter has a name such as
+/// `serde-json` or `3d`, joiners don't end a name.
+pub(super) fn tokens<'a>(
+    source: &'a str,
+    parameters: &[Parameter],
+) -> Result<Vec<Token<'a>>, Mistake> {
+    let is_wide =
+        |it: &Parameter| it.name.contains(JOINERS) || it.name.starts_with(char::is_numeric);
+    let has_wide = parameters.iter().any(is_wide);
+    split(
+        source,
+        skip_comments,
+        if has_wide { parameters } else { &[] },
+    )
 }
 
 /// The tokens of a label or a value, in which `//` is text like any other.
 pub(super) fn value_tokens(source: &str) -> Option<Vec<Token<'_>>> {
-    split(source, str::trim_start).ok()
+    split(source, str::trim_start, &[]).ok()
 }
 
-fn split(source: &str, skip_blanks: fn(&str) -> &str) -> Result<Vec<Token<'_>>, Mistake> {
+fn split<'a>(
+    source: &'a str,
+    skip_blanks: fn(&str) -> &str,
+    wide: &[Parameter],
+) -> Result<Vec<Token<'a>>, Mistake> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut unclosed = Vec::new();
     let mut rest = skip_blanks(source);
@@ -60,6 +78,10 @@ fn split(source: &str, skip_blanks: fn(&str) -> &str) -> Result<Vec<Token<'_>>, 
         let start = source.len() - rest.len();
         let (kind, length) =
             next(rest).map_err(|message| Mistake::new(start..source.len(), message))?;
+        let (kind, length) = match wide_name(rest, &kind, wide) {
+            Some(length) => (Kind::Name, length),
+            None => (kind, length),
+        };
         let text = &rest[..length];
         let token = Token { kind, text, start };
         match token.kind {
@@ -137,6 +159,19 @@ fn next(text: &str) -> Result<(Kind, usize), &'static str> {
         }
         _ => (Kind::Name, word),
     })
+}
+
+/// The length of the name with joiners that `text` starts with, where Rust would see a `kind`.
+fn wide_name(text: &str, kind: &Kind, parameters: &[Parameter]) -> Option<usize> {
+    if parameters.is_empty() || word_length(text) == 0 {
+        return None;
+    }
+    let raw = if text.starts_with("r#") { 2 } else { 0 };
+    let ends_name = |c: char| c != '_' && !c.is_alphanumeric() && !JOINERS.contains(&c);
+    let name = text[raw..].split(ends_name).next()?;
+    let is_literal = matches!(name, "true" | "false") || Literal::number(name).is_some();
+    let is_name = *kind == Kind::Name || !is_literal && parameters.iter().any(|it| it.name == name);
+    is_name.then_some(raw + name.len())
 }
 
 fn word_length(text: &str) -> usize {

@@ -33,7 +33,7 @@ pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
         source: source.to_owned(),
         mistakes,
     };
-    let tokens = lex::tokens(source).map_err(|mistake| fail(vec![mistake]))?;
+    let tokens = lex::tokens(source, model.parameters()).map_err(|mistake| fail(vec![mistake]))?;
     let names = Names::new(model.parameters());
     let mut constraints = Vec::new();
     let mut mistakes = Vec::new();
@@ -83,7 +83,7 @@ pub fn value(model: &Model, parameter: usize, text: &str) -> Result<usize, Strin
 
 /// The number that a constant such as `-1.5`, `u8::MAX` or `1 << 20` is.
 pub fn number(kind: Kind, text: &str) -> Option<Number> {
-    let tokens = lex::tokens(text).ok().filter(|all| !all.is_empty())?;
+    let tokens = lex::tokens(text, &[]).ok().filter(|all| !all.is_empty())?;
     let expression = parse::expression(&tokens).ok()?;
     let numbers = Lowering::new(&Names::new(&[])).numbers(kind, &expression);
     Some(numbers.ok()?.first()?.0)
@@ -92,7 +92,7 @@ pub fn number(kind: Kind, text: &str) -> Option<Number> {
 /// The numbers that constraints compare each parameter with a range with. They must be among its
 /// [boundary values](crate::Parameter::ranged) before the constraints are added.
 pub fn named_numbers(model: &Model, source: &str) -> Vec<(usize, Number)> {
-    let tokens = lex::tokens(source).unwrap_or_default();
+    let tokens = lex::tokens(source, model.parameters()).unwrap_or_default();
     let names = Names::new(model.parameters());
     let mut lowering = Lowering::new(&names);
     for expression in parse::statements(&tokens).flat_map(parse::expression) {

@@ -2,6 +2,7 @@
 
 const FAULT_KINDS = {
   panic: "panics", error: "returns an error", expectation: "doesn't fail as expected", time_out: "times out", crash: "crashes",
+  build: "doesn't compile", command: "fails",
 };
 
 const paste = (heading, text) => text && html("div.paste", html("span.faint", heading), html("code", text));
@@ -16,7 +17,7 @@ function place(location) {
 function causeView(cause) {
   return html("div.cause",
     html("p", cause.confirmed ? html("span.tag.bad", "cause") : html("span.tag.caution", "suspected cause"), " ",
-      html("code", cause.include ? shortened(cause.expression, 1000) : "any values")),
+      html("code", cause.expression !== "true" ? shortened(cause.words ?? cause.expression, 1000) : "any values")),
     Object.entries(cause.calls ?? {}).map(([name, calls]) => paste(name, `[${calls.map(label).join(", ")}]`)),
     html("pre", cause.message),
     paste("replay", cause.replay),
