@@ -184,8 +184,10 @@ fn shape(code: &Code) -> impl Iterator<Item = (String, usize, usize)> {
     })
 }
 
+/// The passing cases that have code coverage to give, which builds of features have not.
 fn passed(report: &Report) -> HashSet<Key> {
-    let tests = (report.tests.iter()).map(|it| (&it.package, &it.target, &it.cases));
+    let tests = report.tests.iter().filter(|it| !it.is_of_features());
+    let tests = tests.map(|it| (&it.package, &it.target, &it.cases));
     let ordinary = (report.ordinary.iter()).map(|it| (&it.package, &it.target, &it.cases));
     let mut passed = HashSet::new();
     for (package, target, cases) in tests.chain(ordinary) {

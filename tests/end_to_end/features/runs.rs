@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{add, package, report};
-use crate::fixture::{items, outcomes, test};
+use crate::fixture::{Fixture, items, outcomes, test};
 
 #[test]
 fn a_broken_pair_is_named_exactly_with_its_error_and_a_command_that_repeats_it() {
@@ -145,4 +145,15 @@ fn a_failure_that_is_not_about_features_says_so() {
             .exits(2)
             .says(message);
     }
+}
+
+#[test]
+fn a_report_of_tests_keeps_its_code_coverage_when_merged_with_one_of_features() {
+    let source = "pub fn not(on: bool) -> bool { !on }
+        #[cfg(test)] #[ctest_macros::combinatorial] fn both(on: bool) { assert_ne!(not(on), on); }";
+    let fixture = Fixture::new("features_mixed").file("src/lib.rs", source);
+    fixture.ctest("--json tests.json").exits(0);
+    fixture.ctest("features --json features.json").exits(0);
+    let merged = fixture.ctest("report tests.json features.json --fail-under-regions 100");
+    merged.exits(0).says("3 passed");
 }
