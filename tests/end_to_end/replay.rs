@@ -40,7 +40,7 @@ fn replay_runs_any_row_and_refuses_what_is_none() {
         ("echo a", "write it as in `name=label`"),
         ("echo a=1 a=2", "given twice"),
         ("ranged n=777 big=false", "| n > 500 => big"),
-        ("ranged n=1001", "has no value `1001`"),
+        ("ranged n=1001", "`n` is never `1001`: it is in 0..=1000"),
         ("other", "the tests are:\n  echo"),
     ] {
         replay(words).exits(2).says(message).omits("got ");
@@ -72,6 +72,12 @@ fn a_higher_strength_adds_cases_to_the_compiled_ones() {
     );
     assert_eq!(confirmed(raised), ["a == 2 && b && !c && d == x"]);
     run.says("rerun the first: cargo ctest replay");
+}
+
+/// The values that a cause's printed lines use: its own, with an interval's simplest number.
+#[cfg(unix)]
+fn example_of(cause: &Value) -> Value {
+    serde_json::from_str(&cause["values"].to_string().replace("-3..=-2", "-2")).unwrap()
 }
 
 /// Runs a printed command in a shell, with the command under test as `cargo ctest`.
@@ -133,10 +139,15 @@ fn whatever_the_labels_the_printed_lines_work_when_pasted() {
     for index in 0..lists.len() {
         let test = test(&before, &format!("t{index}"));
         let failing = items(&test["faults"][0]["cases"]).len();
-        assert_eq!(confirmed(test).len(), failing, "{:#}", test["faults"]);
+        if lists[index].0.starts_with("#[range") {
+            assert_eq!(confirmed(test), ["v in -3..=-2 && on"]);
+        } else {
+            assert_eq!(confirmed(test).len(), failing, "{:#}", test["faults"]);
+        }
         let mut options = String::new();
         for cause in causes(test) {
-            let labels = cause["values"].as_object().unwrap();
+            let example = example_of(cause);
+            let labels = example.as_object().unwrap();
             let replayed = in_shell(&fixture, &cause["replay"]);
             replayed.exits(1).says("| planted");
             for (name, label) in labels {
@@ -157,7 +168,7 @@ fn whatever_the_labels_the_printed_lines_work_when_pasted() {
             .filter(|case| case["outcome"] == "known_failure");
         let known: Vec<_> = known.map(|case| &case["values"]).collect();
         assert!(
-            causes(before).all(|cause| known.contains(&&cause["values"])),
+            causes(before).all(|cause| known.contains(&&example_of(cause))),
             "{known:?}"
         );
     }
