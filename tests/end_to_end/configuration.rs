@@ -54,16 +54,31 @@ fn a_flag_beats_an_override_which_beats_the_package_which_beats_the_workspace() 
 #[test]
 fn the_metadata_gives_time_outs_and_files_and_turns_coverage_off() {
     let (fixture, set) = configured("configuration-defaults");
-    let defaults = "[P]\nno-coverage = true\njson = 'report.json'\ntimeout = 60\n";
+    let defaults =
+        "[P]\nno-coverage = true\njson = 'report.json'\ntimeout = 60\nno-follow-ups = true\n";
     set(
         &fixture,
         &format!("{defaults}[P.tests.slow]\ntimeout = '500ms'"),
     );
     let run = |flags| fixture.report_of(&mut fixture.ctest_command(flags));
-    let (_, report) = run("--ignored --no-follow-ups");
+    let (_, report) = run("--ignored");
+    assert_eq!(test(&report, "slow")["follow_ups"], "off");
     assert_eq!(outcomes(test(&report, "slow"), "a", "true"), ["timed_out"]);
     assert!(report["code"].is_null());
     run("--ignored --timeout 60").0.exits(0);
+}
+
+#[test]
+fn the_metadata_raises_the_strength_of_one_test_unless_a_flag_says_otherwise() {
+    let tests = "#[combinatorial] fn one(_a: bool, _b: bool, _c: bool) {}
+                 #[combinatorial] fn other(_a: bool, _b: bool, _c: bool) {}";
+    let fixture = Fixture::with_tests("configuration-strength", tests)
+        .manifest("[package.metadata.ctest.tests.one]\nt = 3");
+    let cases = |flags| {
+        let (_, report) = fixture.report(flags);
+        ["one", "other"].map(|name| items(&test(&report, name)["cases"]).len())
+    };
+    assert_eq!([cases(""), cases("-t 2")], [[8, 4], [4, 4]]);
 }
 
 #[test]

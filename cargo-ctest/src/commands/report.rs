@@ -10,9 +10,9 @@ use crate::cargo::{Build, Selection};
 use crate::configuration::Configuration;
 use crate::execute::{Filter, Recorded};
 use crate::exit::Exit;
-use crate::files;
 use crate::formats::Outputs;
 use crate::report::{FORMAT, Flaky, Gates, Report, Union};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,6 +41,12 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     folders
         .iter()
         .try_for_each(|folder| recorded.read(folder))?;
+    if !folders.is_empty() && recorded.is_empty() {
+        terminal::warning(
+            "no folder holds a record: CARGO_CTEST_RECORDS must be an absolute path, and JSON \
+             reports must be named one by one",
+        );
+    }
     for &path in &reports {
         union.add(path.clone(), read(path)?)?;
     }

@@ -104,12 +104,12 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     interrupt::catch();
     let mut tests = super::discover(&built)?;
     for test in &mut tests {
-        if let Some(t) = arguments
-            .strength
-            .filter(|_| filter.admits(test) && filter.matches_some(test))
-        {
+        let (configuration, package) = (&built.configuration, &test.binary.package);
+        let strength = (arguments.strength).or(configuration.strength(package, &test.name));
+        if let Some(t) = strength.filter(|_| filter.admits(test) && filter.matches_some(test)) {
             test.raise_strength(t.get())?;
         }
+        test.description.follow_ups &= !configuration.no_follow_ups(package, &test.name);
     }
     let coverage = measurement
         .as_ref()

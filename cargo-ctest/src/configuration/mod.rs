@@ -91,6 +91,14 @@ impl Configuration {
         self.for_test(package, test).find_map(|it| it.timeout)
     }
 
+    pub fn strength(&self, package: &str, test: &str) -> Option<NonZeroUsize> {
+        self.for_test(package, test).find_map(|it| it.strength)
+    }
+
+    pub fn no_follow_ups(&self, package: &str, test: &str) -> bool {
+        self.for_test(package, test).find_map(|it| it.no_follow_ups) == Some(true)
+    }
+
     pub fn ordinary_tests(&self, package: &str) -> bool {
         self.tables(package).find_map(|table| table.ordinary_tests) == Some(true)
     }

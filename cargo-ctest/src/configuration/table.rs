@@ -15,7 +15,7 @@ use crate::cli;
 use crate::percent::{Threshold, TwayThreshold};
 
 /// The keys that a single test may have too.
-const FOR_TEST: &[&str] = &["fail-under-tway", "timeout"];
+const FOR_TEST: &[&str] = &["fail-under-tway", "timeout", "t", "no-follow-ups"];
 
 const FOR_RUN: &[&str] = &[
     "fail-under-branches",
@@ -61,6 +61,8 @@ pub struct Features {
 pub(super) struct ForTest {
     pub(super) fail_under_tway: Option<Vec<TwayThreshold>>,
     pub(super) timeout: Option<Duration>,
+    pub(super) strength: Option<NonZeroUsize>,
+    pub(super) no_follow_ups: Option<bool>,
 }
 
 impl Table {
@@ -80,14 +82,13 @@ impl Table {
     }
 
     fn set(&mut self, key: &str, value: &Value, manifest: &Path) -> Result<()> {
-        let switch = || value.as_bool().context("expected `true` or `false`");
         match key {
             "fail-under-branches" => self.fail_under_branches = Some(parse(value)?),
             "fail-under-regions" => self.fail_under_regions = Some(parse(value)?),
             "test-threads" => self.test_threads = Some(positive(value)?),
-            "no-coverage" => self.no_coverage = Some(switch()?),
-            "no-llvm-cov" => self.no_llvm_cov = Some(switch()?),
-            "ordinary-tests" => self.ordinary_tests = Some(switch()?),
+            "no-coverage" => self.no_coverage = Some(switch(value)?),
+            "no-llvm-cov" => self.no_llvm_cov = Some(switch(value)?),
+            "ordinary-tests" => self.ordinary_tests = Some(switch(value)?),
             "features" => {
                 let keys = ["t", "exclude", "pin", "constraints"];
                 each_entry(value, &keys, |key, value| self.features.set(key, value))?;
@@ -112,10 +113,13 @@ impl Table {
 
 impl ForTest {
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
-        if key == "timeout" {
-            self.timeout = Some(cli::duration(&text(value)).map_err(|why| anyhow!(why))?);
-        } else {
-            self.fail_under_tway = Some(one_or_more(value).map(parse).collect::<Result<_>>()?);
+        match key {
+            "timeout" => {
+                self.timeout = Some(cli::duration(&text(value)).map_err(|why| anyhow!(why))?)
+            }
+            "t" => self.strength = Some(positive(value)?),
+            "no-follow-ups" => self.no_follow_ups = Some(switch(value)?),
+            _ => self.fail_under_tway = Some(one_or_more(value).map(parse).collect::<Result<_>>()?),
         }
         Ok(())
     }
@@ -165,6 +169,10 @@ fn each_entry(
 
 fn entries(table: &Value) -> Result<&Map<String, Value>> {
     table.as_object().context("expected a table")
+}
+
+fn switch(value: &Value) -> Result<bool> {
+    value.as_bool().context("expected `true` or `false`")
 }
 
 fn text(value: &Value) -> String {

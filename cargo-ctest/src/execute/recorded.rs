@@ -61,6 +61,10 @@ impl Recorded {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.starts.is_empty()
+    }
+
     /// Takes the verdict of each attempt at a case of one test, with the index of the case.
     /// `module` starts with the crate, and `declared` is the test as it was compiled.
     pub fn take(

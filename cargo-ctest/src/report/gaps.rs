@@ -49,7 +49,8 @@ impl Report {
         let tests = self.tests.iter();
         let mut cases =
             (tests.filter(|test| test.status == Status::Selected)).flat_map(|it| &it.cases);
-        let all_ran = cases.all(|case| case.progress == Progress::Ran);
+        let all_ran = cases.all(|case| case.progress == Progress::Ran)
+            && (self.ordinary_cases()).all(|case| case.progress != Progress::Pending);
         let (mut reached, mut unreached) = (Vec::new(), Vec::new());
         for (path, file) in self
             .code

@@ -1,4 +1,5 @@
 use super::{MESSAGE, WRITTEN};
+use crate::fixture::Run;
 
 #[test]
 fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
@@ -32,4 +33,17 @@ fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
         "{message}"
     );
     assert!(message.chars().count() < 4096 && !message.contains(['\x1b', '\x07']));
+}
+
+#[test]
+fn the_workflow_in_the_docs_passes_actionlint() {
+    let Some(mut actionlint) = super::program("actionlint") else {
+        return;
+    };
+    let page = include_str!("../../../docs/ci.md");
+    let (_, blocks) = page.split_once("```yaml\n").unwrap();
+    WRITTEN
+        .fixture
+        .write("workflow.yml", blocks.split_once("```").unwrap().0);
+    Run::of(actionlint.arg("workflow.yml")).exits(0);
 }
