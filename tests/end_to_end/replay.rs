@@ -136,10 +136,10 @@ fn whatever_the_labels_the_printed_lines_work_when_pasted() {
     }
     let fixture = Fixture::with_tests("pasted", &source);
     let (_, before) = fixture.report("--follow-up-runs 1000");
-    for index in 0..lists.len() {
+    for (index, (parameter, ..)) in lists.iter().enumerate() {
         let test = test(&before, &format!("t{index}"));
         let failing = items(&test["faults"][0]["cases"]).len();
-        if lists[index].0.starts_with("#[range") {
+        if parameter.starts_with("#[range") {
             assert_eq!(confirmed(test), ["v in -3..=-2 && on"]);
         } else {
             assert_eq!(confirmed(test).len(), failing, "{:#}", test["faults"]);
