@@ -93,8 +93,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Compiler errors are not told apart by place: the first of those that one cause brings
+    /// moves with whatever other features are on.
     pub fn is_same_fault(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.location == other.location
+        self.kind == other.kind
+            && (self.kind == FailureKind::Build || self.location == other.location)
     }
 
     pub fn is_time_out(&self) -> bool {

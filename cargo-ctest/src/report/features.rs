@@ -19,9 +19,18 @@ impl TestReport {
         gates: &Gates,
     ) -> Result<Self> {
         let (description, model) = (&plan.description, plan.model());
-        let case = |(row, (verdict, built)): (&Row, (_, Row))| Case {
-            values: values(model, Cell::of_row(&built)),
-            ..Case::new(&plan.name(row), true, verdict, || plan.command(row))
+        drop_implied(&mut findings.causes, model);
+        for (row, verdict) in &mut findings.runs {
+            place_at_cause(row, verdict, &findings.causes);
+        }
+        let case = |(row, (mut verdict, built)): (&Row, (Option<Verdict>, Row))| {
+            if let Some(verdict) = &mut verdict {
+                place_at_cause(row, verdict, &findings.causes);
+            }
+            Case {
+                values: values(model, Cell::of_row(&built)),
+                ..Case::new(&plan.name(row), true, verdict, || plan.command(row))
+            }
         };
         let cases = description.rows.iter().zip(results).map(case).collect();
         let target = Target {
@@ -34,7 +43,6 @@ impl TestReport {
             ..Self::uncounted(NAME, &plan.package.name, target, description, cases)
         };
         report.count(description, gates)?;
-        drop_implied(&mut findings.causes, model);
         let command = |row: &[usize]| plan.command(row);
         report.add_findings(description, &findings, command, |found| cause(plan, found));
         Ok(report)
@@ -52,6 +60,16 @@ impl TestReport {
             features.map(|it| usize::from(is_on(&it.name))).collect()
         };
         self.cases.iter().map(row).collect()
+    }
+}
+
+/// Gives the failures of one cause one location, so that they make one fault.
+fn place_at_cause(row: &[usize], verdict: &mut Verdict, causes: &[Found]) {
+    if let Some(failure) = &mut verdict.failure {
+        let own = causes.iter().filter(|cause| cause.explains(row, failure));
+        if let Some(cause) = own.min_by_key(|it| it.failure.location != failure.location) {
+            failure.location.clone_from(&cause.failure.location);
+        }
     }
 }
 

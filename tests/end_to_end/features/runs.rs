@@ -157,3 +157,25 @@ fn a_report_of_tests_keeps_its_code_coverage_when_merged_with_one_of_features() 
     let merged = fixture.ctest("report tests.json features.json --fail-under-regions 100");
     merged.exits(0).says("3 passed");
 }
+
+#[test]
+fn a_cause_whose_first_error_moves_is_one_fault_and_another_cause_is_another() {
+    let fixture = package(
+        "features_moving",
+        "[features]\nstd = []\na = []\nb = []\nc = []\nx = []\ny = []",
+    );
+    let mut source = "#[cfg(feature = \"std\")] type T = u8;\n".to_owned();
+    for name in ["a", "b", "c"] {
+        source += &format!("#[cfg(feature = {name:?})] pub fn {name}(_: T) {{}}\n");
+    }
+    source += "pub fn always(_: T) {}
+        #[cfg(all(feature = \"x\", feature = \"y\"))] compile_error!(\"both\");";
+    fixture.write("src/lib.rs", &source);
+    let (run, json) = report(&fixture, "");
+    let faults = items(&test(&json, "features")["faults"]);
+    let causes = faults.iter().flat_map(|fault| items(&fault["causes"]));
+    let mut causes: Vec<_> = causes.map(|it| it["expression"].as_str()).collect();
+    causes.sort_unstable();
+    assert_eq!(causes, [Some("!std"), Some("x && y")], "{}", run.text);
+    assert_eq!(faults.len(), 2, "{}", run.text);
+}
