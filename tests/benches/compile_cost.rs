@@ -40,9 +40,12 @@ impl Crate {
         cpu::seconds(&mut cargo)
     }
 
-    fn cold_build(&self) -> f64 {
+    fn cold_build(&self, incremental: bool) -> f64 {
         self.seconds("", "clean");
-        self.seconds("", "build")
+        self.seconds(
+            "",
+            &format!("build --config build.incremental={incremental}"),
+        )
     }
 
     /// With the dependencies built, and nothing kept from an earlier build of the tests.
@@ -111,10 +114,23 @@ fn main() {
     };
     let [ours, rstest] = crates("");
     println!("| what | ctest-macros | rstest | ratio |\n|---|---|---|---|");
-    print_row(
-        "cold build of the dependency",
-        least(2, || ours.cold_build(), || rstest.cold_build()),
-    );
+    // Cargo builds a path dependency incrementally, which costs more, and any other one not.
+    for (what, incremental) in [
+        (
+            "cold build of the dependency, as from a registry or git",
+            false,
+        ),
+        ("cold build of the dependency, from a path", true),
+    ] {
+        print_row(
+            what,
+            least(
+                3,
+                || ours.cold_build(incremental),
+                || rstest.cold_build(incremental),
+            ),
+        );
+    }
 
     let compare = |what, t, count, sizes: &[usize], asyncness| {
         let ours_source = functions(
