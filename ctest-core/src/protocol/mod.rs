@@ -5,10 +5,14 @@
 
 mod description;
 mod name;
+#[cfg(feature = "descriptions")]
+mod read;
 
 use crate::design::Design;
-pub use description::{Description, UnreadableDescription};
+pub use description::Description;
 pub use name::{case_name, case_names, is_case_name};
+#[cfg(feature = "descriptions")]
+pub use read::UnreadableDescription;
 
 /// The first field of every record. It changes with the meaning of anything in this module.
 pub const VERSION: &str = "ctest1";

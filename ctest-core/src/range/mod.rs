@@ -50,6 +50,7 @@ pub struct Range {
 }
 
 impl Kind {
+    #[cfg(feature = "descriptions")]
     pub(crate) const ALL: [Self; 4] = [Self::Integer, Self::U128, Self::F32, Self::F64];
 
     /// Whether its numbers are floats.
