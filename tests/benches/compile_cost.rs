@@ -177,12 +177,15 @@ fn main() {
         &[3, 3, 2, 2],
         "",
     );
-    let empty: String = (0..1200)
+    let tests: String = (0..12)
         .map(|n| format!("#[test] fn test{n}() {{}}"))
+        .collect();
+    let empty: String = (0..100)
+        .map(|n| format!("mod test{n} {{ {tests} }}"))
         .collect();
     let theirs = functions("#[rstest::rstest]", 100, &[3, 2, 2], "");
     print_row(
-        "1,200 empty `#[test]`s, against those 100 × 12 cases",
+        "100 modules of 12 empty `#[test]`s, against those 12 cases of each",
         least(3, || ours.test_build(&empty), || rstest.test_build(&theirs)),
     );
     crates(TOKIO);
