@@ -43,6 +43,19 @@ fn alone(#[range(..)] _n: u32) {
 fn ignored(#[range(..)] _n: u32) { panic!() }"#;
 
 #[test]
+fn explored_cases_never_share_a_name() {
+    let source = r#"
+#[combinatorial]
+fn named(#[range(..)] _n: u32, #[case_name] name: &str) {
+    std::fs::create_dir(std::path::Path::new("names").join(name)).unwrap();
+}"#;
+    let fixture = Fixture::with_tests("explore-names", source).file("names/.keep", "");
+    let (run, report) = report(&fixture, "explore --no-coverage --cases 500 --seed 1");
+    run.exits(0);
+    assert_eq!(test(&report, "named")["passed"], 500);
+}
+
+#[test]
 fn explore_runs_each_row_that_should_pass_once_and_then_stops() {
     let fixture = Fixture::with_tests("explore-logged", LOGGED);
     let explore = |seed: &str| {

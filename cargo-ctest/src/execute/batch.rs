@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ctest_core::design::Design;
+use ctest_core::protocol;
 use ctest_core::range::Point;
 
 use super::outcome::{self, Attempt};
@@ -145,13 +146,15 @@ impl Runner<'_> {
     }
 }
 
-/// A line for each point, with a name that no other case running at the same time has.
+/// A line for each point, with a name for `#[case_name]`. Its place keeps it apart from those that
+/// run at the same time, and the hash of its cells from the other points of earlier batches.
 fn lines(design: &Design, points: &[Point], part: usize) -> String {
     let parameters = design.model.parameters();
     let cells = |p: &ctest_core::Parameter| (0..p.values.len()).map(|v| p.cell(v)).collect();
     let cells: Vec<Vec<u128>> = parameters.iter().map(cells).collect();
     let mut text = String::new();
     for (index, point) in points.iter().enumerate() {
+        let start = text.len();
         for (parameter, &value) in point.row.iter().enumerate() {
             let drawn = point
                 .drawn_for(parameter)
@@ -159,7 +162,8 @@ fn lines(design: &Design, points: &[Point], part: usize) -> String {
             let cell = drawn.map_or(cells[parameter][value], |(n, range)| range.kind.cell(n));
             let _ = write!(text, "{cell} ");
         }
-        let _ = writeln!(text, "case_{part}_{index}");
+        let hash = protocol::hash(&text[start..]);
+        let _ = writeln!(text, "case_{part}_{index}_{hash}");
     }
     text
 }
