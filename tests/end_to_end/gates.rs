@@ -53,6 +53,9 @@ fn a_test_left_out_whole_is_listed_and_one_run_in_part_keeps_its_denominator() {
             .all(|case| case["outcome"] == "skipped")
     );
 
+    let advised = fixture.ctest("whole -- --nocapture");
+    advised.exits(2).says("`cargo ctest replay`");
+
     for arguments in [
         "--fail-under-tway 100 whole --skip red",
         "--fail-under-tway 100 -- whole --skip red",

@@ -68,10 +68,17 @@ struct Libtest {
     filter: Filter,
     #[arg(long, value_name = "N")]
     test_threads: Option<NonZeroUsize>,
+    /// Known only to be refused with advice, since clap's would be to put it after `--`.
+    #[arg(long, hide = true, aliases = ["nocapture", "show-output"])]
+    no_capture: bool,
 }
 
 pub fn run(mut arguments: Arguments) -> Result<Exit> {
     let libtest = Libtest::parse_from(&arguments.libtest);
+    anyhow::ensure!(
+        !libtest.no_capture,
+        "the output of passing cases is not kept: see one's with `cargo ctest replay`, or all with `cargo test`"
+    );
     arguments.filter.merge(libtest.filter);
     arguments.settings.test_threads = libtest.test_threads.or(arguments.settings.test_threads);
     arguments.settings.threads()?;
