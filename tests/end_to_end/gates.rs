@@ -100,6 +100,7 @@ fn the_first_exit_code_that_applies_wins() {
         "--test-threads 0",
         "-p other",
         "--features none",
+        "--json one --html ./one",
     ] {
         fixture.ctest(&format!("--no-coverage {usage}")).exits(2);
     }

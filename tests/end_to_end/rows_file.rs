@@ -78,3 +78,22 @@ fn stored_rows_stay_while_they_are_valid_and_the_rest_is_added() {
         .exits(101)
         .says("rows/stored.tsv:2: `0` lies past the last column");
 }
+
+#[test]
+fn optimize_never_drops_what_another_configuration_stored() {
+    let more = "#[cfg(feature = \"more\")]";
+    for (parameters, lacked) in [
+        (format!("{more} _b: bool"), "`_b`"),
+        (format!("#[values(1, {more} 2)] _b: u8"), "`_b = 2`"),
+    ] {
+        let source =
+            format!("#[combinatorial(rows = \"rows.tsv\")] fn f(_a: bool, {parameters}) {{}}");
+        let fixture =
+            Fixture::with_tests("optimize_cfg", &source).manifest("[features]\nmore = []");
+        fixture.ctest("optimize").exits(0);
+        fixture.ctest("optimize -F more").exits(0);
+        let stored = fixture.read("rows.tsv");
+        fixture.ctest("optimize").exits(2).says(lacked);
+        assert_eq!(fixture.read("rows.tsv"), stored);
+    }
+}

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ctest_core::generate::Search;
 use ctest_core::suite_file::{self, Aliases};
-use ctest_core::{Row, protocol};
+use ctest_core::{Cell, Row, protocol};
 
 use crate::cargo::{Build, Selection};
 use crate::execute::{self, Filter, Test};
@@ -67,8 +67,32 @@ fn owners<'a>(tests: &'a [Test<'a>]) -> Result<BTreeMap<PathBuf, &'a Test<'a>>> 
     Ok(owners)
 }
 
+/// Refuses to rewrite a file that holds what only a build with other features has.
+fn check_nothing_is_lost(test: &Test, path: &Path) -> Result<()> {
+    let design = &test.declared.design;
+    if !test.declared.partial || !path.exists() {
+        return Ok(());
+    }
+    let suite = suite_file::read(&files::read_text(path)?, &design.model, &Aliases::new())?;
+    let cells = suite
+        .rows
+        .iter()
+        .flat_map(|row| Cell::of_partial_row(&row.cells));
+    let mut absent = cells.filter(|cell| design.absent.contains(cell));
+    let value = absent.next().map(|cell| design.model.spell([cell]));
+    match suite.extra_columns.first().or(value.as_ref()) {
+        None => Ok(()),
+        Some(name) => bail!(
+            "`{}` holds `{name}`, which this build lacks and would drop: \
+             pass the features that turn it on, or delete the file",
+            path.display()
+        ),
+    }
+}
+
 fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
     let (design, compiled) = (&test.declared.design, &test.declared.rows);
+    check_nothing_is_lost(test, path)?;
     let quiet = arguments.selection.quiet;
     let spinner = match quiet {
         true => indicatif::ProgressBar::hidden(),

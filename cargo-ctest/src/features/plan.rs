@@ -58,6 +58,7 @@ impl<'a> Plan<'a> {
             rows_file: None,
             ignored: false,
             should_panic: false,
+            partial: false,
             serial: true,
             follow_ups: true,
         };

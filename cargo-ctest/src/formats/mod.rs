@@ -9,9 +9,10 @@ mod markdown;
 mod text;
 mod triggers;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::configuration::Configuration;
 use crate::exit::Exit;
@@ -54,9 +55,35 @@ impl Outputs {
         }
     }
 
+    fn check_paths_differ(&self) -> Result<()> {
+        let paths = [
+            &self.json,
+            &self.html,
+            &self.junit,
+            &self.lcov,
+            &self.markdown,
+        ];
+        let mut seen = HashSet::new();
+        // A device, such as /dev/stdout, takes one report after another.
+        for path in paths
+            .into_iter()
+            .flatten()
+            .filter(|path| path.is_file() || !path.exists())
+        {
+            let is_new = seen.insert(std::path::absolute(path)?);
+            ensure!(
+                is_new,
+                "two reports can't both be written to `{}`",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
     /// Writes each file that was asked for, even if another can't be written, and annotates a run
     /// on GitHub Actions. The report's paths start at `root`, the workspace's folder.
     pub fn write(&self, report: &Report, root: &Path) -> Result<()> {
+        self.check_paths_differ()?;
         let write = |path: &Option<PathBuf>, render: &dyn Fn() -> Result<String>| match path {
             Some(path) => files::write(path, render()?.as_bytes()),
             None => Ok(()),

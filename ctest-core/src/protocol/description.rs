@@ -25,6 +25,8 @@ pub struct Description {
     pub ignored: bool,
     /// It has `#[should_panic]`.
     pub should_panic: bool,
+    /// `#[cfg]` has left some of its parameters or values out of this build.
+    pub partial: bool,
     /// Its cases must run one at a time.
     pub serial: bool,
     /// More rows may be run to find the cause of a failure.
@@ -143,6 +145,7 @@ impl fmt::Display for Description {
             ("invalid_once", self.design.invalid.once),
             ("ignored", self.ignored),
             ("should_panic", self.should_panic),
+            ("partial", self.partial),
             ("serial", self.serial),
             ("no_follow_ups", !self.follow_ups),
         ];

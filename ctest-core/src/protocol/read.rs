@@ -154,6 +154,7 @@ fn read(text: &str) -> Option<Description> {
         rows_file: first("rows_file").cloned(),
         ignored: flag("ignored"),
         should_panic: flag("should_panic"),
+        partial: flag("partial"),
         serial: flag("serial"),
         follow_ups: !flag("no_follow_ups"),
     })
@@ -214,6 +215,7 @@ mod tests {
             rows_file: Some(" rows.tsv".into()),
             ignored: true,
             should_panic: false,
+            partial: true,
             serial: true,
             follow_ups: false,
         };

@@ -69,7 +69,12 @@ pub(crate) fn plan<'a>(
         model,
         absent,
     };
-    errors.stop_if_any()?;
+    let is_absent = |input: &&Input| !configuration.has(&input.conditions);
+    let absent_inputs: Vec<_> = function.inputs.iter().filter(is_absent).collect();
+    errors
+        .stop_if_any()
+        .map_err(|error| explain_absence(error, &absent_inputs))?;
+    let design_is_whole = absent_inputs.is_empty() && design.absent.is_empty();
     check::design(&design, options, &constraint_spans)?;
     invalid::check(&design, &inputs, options)?;
 
@@ -100,6 +105,7 @@ pub(crate) fn plan<'a>(
         rows_file: options.rows.as_ref().map(LitStr::value),
         ignored: attributes.ignore.is_some(),
         should_panic: attributes.should_panic.is_some(),
+        partial: !design_is_whole,
         serial: options.serial || attributes.serial,
         follow_ups: options.follow_ups.unwrap_or(true),
     };
@@ -108,6 +114,21 @@ pub(crate) fn plan<'a>(
         inputs,
         tracking,
     })
+}
+
+/// Adds to `error` why a parameter that it misses is not there.
+fn explain_absence(mut error: Error, absent: &[&Input]) -> Error {
+    let messages: String = (&error).into_iter().map(|part| part.to_string()).collect();
+    for Input { name, span, .. } in absent {
+        if messages.contains(&format!("no parameter `{name}`")) {
+            let message = format!(
+                "`#[cfg]` leaves `{name}` out of this build, so no option can name it: \
+                 keep the parameter, and put the `#[cfg]` on its values"
+            );
+            error.combine(Error::new(*span, message));
+        }
+    }
+    error
 }
 
 /// The inputs, their model without constraints, and the values that `#[cfg]` takes out of it.
