@@ -42,6 +42,8 @@ use plan::Configuration;
 /// | `strength(3, [a, b, c])` | a higher strength among some parameters |
 /// | `include(a = x, b = y)` | a row, whole or partial, that must be present |
 /// | `known_failure(when = "..", reason = "..")` | one case must fail, and the others avoid it |
+/// | `invalid_when(name = "..")`, `invalid_once` | an invalid combination, tested on purpose |
+/// | `cases = N`, `exclusion(..)` | the number of rows, and the regions of `rrt` |
 /// | `rows = "path.tsv"` | start from the rows in this file |
 /// | `strategy = ".."`, `effort = "fast"`, `seed = N` | how the rows are found |
 /// | `serial` | the cases run one at a time |
@@ -53,6 +55,9 @@ use plan::Configuration;
 /// | `#[variants(A, B)]` | all the variants of an enum |
 /// | `#[values_from(list)]` | the values of a [`value_list!`] |
 /// | `#[types(A, B)]` | on a type parameter |
+/// | `#[invalid(a, b)]`, `#[violated]` | invalid values, and which input of a case is invalid |
+/// | `#[range(0..=100)]` | boundary values in arrays, any of its numbers when sampling |
+/// | `#[sequence(len = 4, a, b)]` | a `Vec` of up to 4 calls |
 /// | `#[fixture(expr)]`, `#[case_name]` | not combined: built for each case |
 ///
 /// `docs/attribute.md` in the repository is the full manual.
