@@ -97,8 +97,11 @@ pub fn progress_bar(verb: &'static str, length: usize) -> ProgressBar {
     )
 }
 
-/// A line that shows work of unknown length.
-pub fn spinner(verb: &'static str) -> ProgressBar {
+/// A line that shows work of unknown length, unless the user asked for `quiet`.
+pub fn spinner(verb: &'static str, quiet: bool) -> ProgressBar {
+    if quiet {
+        return ProgressBar::hidden();
+    }
     let spinner = progress(ProgressBar::new_spinner(), verb, "[{elapsed}]");
     spinner.enable_steady_tick(std::time::Duration::from_millis(200));
     spinner

@@ -200,7 +200,7 @@ impl Design {
 /// Returns whether one does now.
 fn hold(rows: &mut Vec<Row>, given: &PartialRow, checker: &mut Checker) -> Result<bool, TooHard> {
     let cells = Cell::of_partial_row(given);
-    let holds_it = |row: &Row| cells.iter().all(|cell| row[cell.parameter] == cell.value);
+    let holds_it = |row: &Row| crate::holds(row, &cells);
     if !rows.iter().any(holds_it) {
         rows.extend(checker.first_row(&cells)?);
     }

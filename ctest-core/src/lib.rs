@@ -47,6 +47,7 @@ pub mod suite_file;
 
 pub use model::{
     Cell, Constraint, Model, ModelError, Parameter, ParameterFault, PartialRow, Row, Tuple, Value,
+    holds,
 };
 pub use strength::{Group, Strength};
 

@@ -212,6 +212,11 @@ impl Model {
     }
 }
 
+/// Whether a whole row has every cell of `tuple`.
+pub fn holds(row: &[usize], tuple: &[Cell]) -> bool {
+    tuple.iter().all(|cell| row[cell.parameter] == cell.value)
+}
+
 impl Cell {
     /// The cells of a whole row.
     pub fn of_row(row: &[usize]) -> impl Iterator<Item = Self> {

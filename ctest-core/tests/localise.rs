@@ -1,10 +1,12 @@
 //! The localiser, on programs whose causes are known.
 
+mod every_row;
 #[path = "../benches/causes/planted.rs"]
 mod planted;
 
 use ctest_core::localise::{Localiser, Outcome, Purpose};
 use ctest_core::{Cell, Model, Parameter, Row};
+use every_row::valid_rows;
 use planted::{Program, RUNS, Score, holds, localise, pairwise};
 use proptest::prelude::RngExt;
 
@@ -45,16 +47,6 @@ fn causes(model: &Model, suite: &[Row], run: impl FnMut(&[usize]) -> Outcome) ->
     let (localiser, runs) = localise(model, suite, RUNS, run);
     assert!(runs < RUNS);
     spelled(model, &localiser)
-}
-
-fn valid_rows(model: &Model) -> Vec<Row> {
-    let mut rows = vec![Vec::new()];
-    for size in model.sizes() {
-        let longer = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
-        rows = rows.into_iter().flat_map(longer).collect();
-    }
-    rows.retain(|row| model.allows(row));
-    rows
 }
 
 #[test]

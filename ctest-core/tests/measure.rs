@@ -1,6 +1,8 @@
 //! Measurement, against sets of tuples built from every row.
 #![cfg(feature = "measure")]
 
+mod every_row;
+
 use std::collections::BTreeSet;
 
 use ctest_core::measure::{MeasureError, Meter};
@@ -17,11 +19,7 @@ fn model(sizes: &[usize]) -> Model {
 }
 
 fn all_rows(sizes: &[usize]) -> Vec<Row> {
-    let extend = |rows: Vec<Row>, &size| {
-        let longer = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
-        rows.into_iter().flat_map(longer).collect()
-    };
-    sizes.iter().fold(vec![Vec::new()], extend)
+    every_row::valid_rows(&model(sizes))
 }
 
 fn tuples(rows: &[PartialRow], strength: &Strength) -> BTreeSet<Tuple> {

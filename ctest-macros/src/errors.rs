@@ -26,3 +26,8 @@ impl Errors {
         self.0.take().map_or(Ok(()), Err)
     }
 }
+
+/// `message`, then each of the constraints at fault on a line of its own.
+pub(crate) fn listed(message: &str, conflict: &[String]) -> String {
+    format!("{message}:\n  | {}", conflict.join("\n  | "))
+}

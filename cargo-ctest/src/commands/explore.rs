@@ -96,10 +96,7 @@ fn explore(
             .iter_mut()
             .for_each(|explorer| explorer.exclude(&point));
     }
-    let spinner = match bench.quiet {
-        true => indicatif::ProgressBar::hidden(),
-        false => terminal::spinner("Exploring"),
-    };
+    let spinner = terminal::spinner("Exploring", bench.quiet);
     let (mut findings, mut curve) = (Findings::default(), Vec::new());
     let (mut size, mut strength) = (1, None);
     let moment = |findings: &Findings| Moment::new(findings, started.elapsed(), bench.code());

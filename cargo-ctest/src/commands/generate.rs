@@ -128,10 +128,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn search(design: &Design, flags: &Arguments) -> Result<Vec<Row>, GenerateError> {
-    let spinner = match flags.quiet {
-        true => indicatif::ProgressBar::hidden(),
-        false => terminal::spinner("Searching"),
-    };
+    let spinner = terminal::spinner("Searching", flags.quiet);
     let cores = || std::thread::available_parallelism().ok();
     let search = Search {
         threads: flags.threads.or_else(cores).map_or(1, usize::from),

@@ -94,10 +94,7 @@ fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
     let (design, compiled) = (&test.declared.design, &test.declared.rows);
     check_nothing_is_lost(test, path)?;
     let quiet = arguments.selection.quiet;
-    let spinner = match quiet {
-        true => indicatif::ProgressBar::hidden(),
-        false => terminal::spinner("Optimizing"),
-    };
+    let spinner = terminal::spinner("Optimizing", quiet);
     let progress = |rows, bound| {
         spinner.set_message(format!("{}: {rows} rows, of at least {bound}", test.name));
     };

@@ -58,7 +58,7 @@ impl Test<'_> {
     /// known failure only if it must be.
     pub fn complete(&self, tuple: &[Cell]) -> Result<Option<Row>, TooHard> {
         let design = &self.description.design;
-        let holds = |row: &&Row| tuple.iter().all(|cell| row[cell.parameter] == cell.value);
+        let holds = |row: &&Row| ctest_core::holds(row, tuple);
         let compiled = &self.description.rows[..self.compiled];
         for model in [design.passing(), design.valid(), design.runnable()] {
             if let Some(row) = compiled.iter().filter(holds).find(|row| model.allows(row)) {

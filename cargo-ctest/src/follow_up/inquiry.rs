@@ -56,7 +56,7 @@ impl Found {
             return self.failure.is_same_fault(failure) && extent.rows.contains(row);
         }
         self.failure.is_same_fault(failure)
-            && self.tuple.iter().all(|c| row[c.parameter] == c.value)
+            && ctest_core::holds(row, &self.tuple)
             && self.rule.as_ref().is_none_or(|rule| rule.is_broken_by(row))
     }
 }

@@ -3,11 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Outcome;
-use crate::{Cell, Row};
-
-pub(super) fn holds(row: &[usize], tuple: &[Cell]) -> bool {
-    tuple.iter().all(|cell| row[cell.parameter] == cell.value)
-}
+use crate::{Cell, Row, holds};
 
 struct Trial {
     row: Row,

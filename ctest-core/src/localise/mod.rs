@@ -43,8 +43,8 @@ mod unmask;
 use std::collections::HashSet;
 
 use crate::sat::TooHard;
-use crate::{Cell, Model, Row, Strength, Tuple};
-use evidence::{Evidence, holds};
+use crate::{Cell, Model, Row, Strength, Tuple, holds};
+use evidence::Evidence;
 pub use narrow::{Region, narrow};
 use review::{Candidate, Finding};
 use search::{Progress, Search};

@@ -49,7 +49,7 @@ impl Region {
             let mut wanted = self.example.row[places.clone()].iter().filter(|&&c| c != 0);
             wanted.all(|call| calls.any(|other| other == call))
         };
-        super::holds(&point.row, &self.tuple)
+        crate::holds(&point.row, &self.tuple)
             && scales.iter().all(is_inside)
             && self.sequences.iter().all(has_calls)
     }

@@ -1,11 +1,11 @@
 //! Puts a tuple to the two tests of a cause: it fails whatever else the row holds, and each of its
 //! values is needed.
 
-use super::evidence::{Evidence, holds};
+use super::evidence::Evidence;
 use super::space::Space;
 use super::{Cause, Outcome, is_within};
 use crate::sat::TooHard;
-use crate::{Cell, Row, Tuple};
+use crate::{Cell, Row, Tuple, holds};
 
 /// Failures, in the suite or in rows made to differ, that a confirmed cause has at least.
 const FAILURES: usize = 4;

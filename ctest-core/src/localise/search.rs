@@ -5,12 +5,12 @@
 //! goes, until one value is left: that value is needed. This is the isolation of delta debugging
 //! (Zeller and Hildebrandt, 2002), once for each value, with every earlier run as a start.
 
-use super::evidence::{Evidence, holds};
+use super::evidence::Evidence;
 use super::review::Candidate;
 use super::space::Space;
 use super::{Cause, Outcome};
 use crate::sat::TooHard;
-use crate::{Cell, Row, Tuple};
+use crate::{Cell, Row, Tuple, holds};
 
 /// Failing rows to compare for a first guess.
 const COMPARED: usize = 64;

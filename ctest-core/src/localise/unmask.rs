@@ -6,10 +6,10 @@
 //! into new rows.
 
 use super::Outcome;
-use super::evidence::{Evidence, holds};
+use super::evidence::Evidence;
 use super::space::Space;
 use crate::sat::TooHard;
-use crate::{Cell, Row, Strength, Tuple};
+use crate::{Cell, Row, Strength, Tuple, holds};
 
 /// Mended copies of failing rows to run. A large suite has too many for all to be worth it.
 const MENDED: usize = 32;

@@ -6,6 +6,8 @@ use ctest_core::condition::{Builder, NodeId};
 use ctest_core::generate::Options;
 use ctest_core::{Cell, Constraint, Group, Model, Parameter, Row};
 
+pub use crate::every_row::valid_rows;
+
 /// A fixed stream of numbers, so that pinned rows stay put.
 pub struct Dice(pub u64);
 
@@ -71,16 +73,6 @@ pub fn random_model(parameters: usize, dice: &mut Dice) -> Model {
         constrain(&mut model, |builder| random_node(builder, &sizes, 3, dice));
     }
     model
-}
-
-pub fn valid_rows(model: &Model) -> Vec<Row> {
-    let mut rows = vec![Vec::new()];
-    for size in model.sizes() {
-        let longer = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
-        rows = rows.into_iter().flat_map(longer).collect();
-    }
-    rows.retain(|row| model.allows(row));
-    rows
 }
 
 pub fn subsets(items: &[usize], size: usize) -> Vec<Vec<usize>> {

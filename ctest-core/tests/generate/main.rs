@@ -4,6 +4,8 @@
 mod best;
 mod brute;
 mod contract;
+#[path = "../every_row/mod.rs"]
+mod every_row;
 #[cfg(feature = "measure")]
 mod large;
 #[cfg(feature = "measure")]

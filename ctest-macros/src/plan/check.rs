@@ -7,7 +7,7 @@ use ctest_core::{Cell, Model};
 use proc_macro2::Span;
 use syn::Error;
 
-use crate::errors::Errors;
+use crate::errors::{Errors, listed};
 use crate::parse::Options;
 
 /// Unreachable values to explain. More would bury the first.
@@ -42,7 +42,7 @@ fn find(
         };
         errors.add(
             spans[conflict[0]],
-            format!("{problem}:{}", listed(model, &conflict)),
+            listed(problem, &texts(model, &conflict)),
         );
         return Ok(());
     }
@@ -55,20 +55,19 @@ fn find(
     {
         let conflict = sat::smallest_conflict(model, &[cell])?.unwrap_or_default();
         let message = format!(
-            "`{}` can never be tested: remove the value, or loosen what rules it out:{}",
+            "`{}` can never be tested: remove the value, or loosen what rules it out",
             model.spell([cell]),
-            listed(model, &conflict)
         );
-        errors.add(spans[conflict[0]], message);
+        errors.add(
+            spans[conflict[0]],
+            listed(&message, &texts(model, &conflict)),
+        );
     }
     for (row, include) in design.options.given.iter().zip(&options.includes) {
         if let Some(conflict) = sat::smallest_conflict(model, &Cell::of_partial_row(row))? {
             let message =
                 "no valid row has these values: change them, or loosen what rules them out";
-            errors.add(
-                include.span,
-                format!("{message}:{}", listed(model, &conflict)),
-            );
+            errors.add(include.span, listed(message, &texts(model, &conflict)));
         }
     }
     for (known, written) in design.known_failures.iter().zip(&options.known_failures) {
@@ -79,14 +78,14 @@ fn find(
             let message = "no valid row is this known failure: remove it, or change one of";
             errors.add(
                 written.when.span(),
-                format!("{message}:{}", listed(&failing, &conflict)),
+                listed(message, &texts(&failing, &conflict)),
             );
         }
     }
     Ok(())
 }
 
-fn listed(model: &Model, constraints: &[usize]) -> String {
-    let line = |&index: &usize| format!("\n  | {}", model.constraints()[index].text);
-    constraints.iter().map(line).collect()
+fn texts(model: &Model, constraints: &[usize]) -> Vec<String> {
+    let text = |&index: &usize| model.constraints()[index].text.clone();
+    constraints.iter().map(text).collect()
 }

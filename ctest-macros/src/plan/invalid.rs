@@ -9,7 +9,7 @@ use syn::ext::IdentExt;
 
 use super::Planned;
 use super::check::EXPLAINED;
-use crate::errors::Errors;
+use crate::errors::{Errors, listed};
 use crate::parse::{Options, Source};
 
 /// The invalid values in the order of the model, then the conditions.
@@ -135,8 +135,4 @@ fn find(
         }
     }
     Ok(())
-}
-
-fn listed(message: &str, conflict: &[String]) -> String {
-    format!("{message}:\n  | {}", conflict.join("\n  | "))
 }
