@@ -15,6 +15,8 @@ mod explore;
 mod features;
 mod formats;
 mod gates;
+#[cfg(unix)]
+mod limits;
 mod model_files;
 mod negative;
 mod outcomes;

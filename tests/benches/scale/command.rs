@@ -1,0 +1,3 @@
+//! The command, on crates that are already built.
+
+pub fn rows() {}

@@ -1,0 +1,3 @@
+//! The commands that read model files, suites and manifests.
+
+pub fn rows() {}

@@ -1,0 +1,3 @@
+//! The optimised library.
+
+pub fn rows() {}
