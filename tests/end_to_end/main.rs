@@ -20,6 +20,7 @@ mod limits;
 mod model_files;
 mod negative;
 mod outcomes;
+mod own_flags;
 mod pict_suite;
 mod processes;
 mod protocol;
