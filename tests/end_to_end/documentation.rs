@@ -20,7 +20,12 @@ fn every_example_in_the_docs_compiles_and_passes() {
         .unwrap()
         .map(|page| page.unwrap().path())
         .filter(|path| path.extension().is_some_and(|it| it == "md"));
-    let others = ["README.md", "ctest-macros/src/lib.rs"].map(|path| repository().join(path));
+    let others = [
+        "README.md",
+        "ctest-macros/README.md",
+        "ctest-macros/src/lib.rs",
+    ]
+    .map(|path| repository().join(path));
     let mut modules = Vec::new();
     for path in pages.chain(others).filter(|path| path.is_file()) {
         let text = fs::read_to_string(&path)
@@ -34,8 +39,9 @@ fn every_example_in_the_docs_compiles_and_passes() {
             .unwrap()
             .replace('-', "_")
             .to_lowercase();
-        let module = |(n, code)| format!("mod {page}_{n} {{ {code} }}\n");
-        modules.extend(examples(&text).enumerate().map(module));
+        for code in examples(&text) {
+            modules.push(format!("mod {page}_{} {{ {code} }}\n", modules.len()));
+        }
     }
     let fixture = Fixture::new("documentation")
         .manifest("rstest = { version = \"0.29\", default-features = false }")
