@@ -17,7 +17,7 @@ use proc_macro2::TokenStream;
 
 use errors::Errors;
 use parse::{Function, Options};
-use plan::Configuration;
+use plan::{Configuration, Plan};
 
 /// Turns a function into a module of tests that hold every valid combination of `t` values.
 ///
@@ -115,6 +115,10 @@ pub fn value_list(lists: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand_function(written_options: &TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
+    tokens::check_nesting(&tokens::trees(written_options), 0)?;
+    if let [before_body @ .., _] = &tokens::trees(item)[..] {
+        tokens::check_nesting(before_body, 0)?;
+    }
     let mut errors = Errors::default();
     let options = Options::parse(written_options.clone(), &mut errors);
     let function = Function::parse(item.clone(), &options.shared_lists, &mut errors)?;
@@ -122,18 +126,22 @@ fn expand_function(written_options: &TokenStream, item: &TokenStream) -> syn::Re
         return Ok(value_list::fetch(path, written_options, item));
     }
     let context = expand::Context::new(&function, &options, item);
-    let expand = |configuration: &Configuration| {
-        let predicate = &configuration.predicate();
-        plan::plan(&function, &options, configuration)
-            .and_then(|plan| context.test(&plan, predicate))
-            .unwrap_or_else(|error| context.refusal(error, predicate))
+    let test = |configuration: &Configuration| {
+        let mut plan = Plan::new(&function, &options, configuration)?;
+        // Both may refuse, and finding rows is the slower.
+        let dispatch = expand::Dispatch::new(&context, &plan)?;
+        plan.find_rows(&function, &options)?;
+        Ok(context.test(&plan, &dispatch))
     };
-    let expansion = match errors
+    let expand = |configuration: &Configuration| {
+        test(configuration).unwrap_or_else(|error| context.refusal(error, configuration))
+    };
+    let configurations = errors
         .stop_if_any()
-        .and_then(|()| Configuration::all(&function))
-    {
-        Ok(configurations) => configurations.iter().map(expand).collect(),
-        Err(error) => context.refusal(error, &Configuration::default().predicate()),
+        .and_then(|()| Configuration::all(&function));
+    let expansion = match configurations {
+        Ok(all) => all.iter().map(expand).collect(),
+        Err(error) => context.refusal(error, &Configuration::default()),
     };
     Ok(context.finish(expansion))
 }

@@ -15,3 +15,23 @@ pub(crate) const CFG_PREDICATES: usize = 5;
 
 /// Calls in a sequence.
 pub(crate) const SEQUENCE: usize = 100;
+
+/// Brackets and operators around any token of a value, a type or an option. syn recurses on each,
+/// with the large frames of an unoptimised build.
+pub(crate) const NESTING: usize = 256;
+
+/// Inputs that are generic or may borrow a temporary. Each holds all the later ones, and the
+/// compiler recurses on that.
+pub(crate) const NESTED_INPUTS: usize = 100;
+
+/// Values in the dispatcher, which repeats some for each combination of types.
+pub(crate) const WRITTEN_VALUES: usize = 20_000;
+
+/// Cases of one test, times its parameters. Each is text in the test binary.
+pub(crate) const CELLS: usize = 2_000_000;
+
+/// Lines of a `rows` file that hold text. Stale rows make no cases, so it is above [`CASES`].
+pub(crate) const ROWS_FILE_LINES: usize = 2 * CASES;
+
+/// The size of a `rows` file.
+pub(crate) const ROWS_FILE_MEGABYTES: usize = 50;

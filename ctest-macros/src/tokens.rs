@@ -2,9 +2,16 @@
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
+use crate::limits;
+
+/// The top level of `tokens`.
+pub(crate) fn trees(tokens: &TokenStream) -> Vec<TokenTree> {
+    tokens.clone().into_iter().collect()
+}
+
 /// Whether `test` holds of the tokens from some place on, in `tokens` or any group inside them.
 pub(crate) fn any(tokens: &TokenStream, test: &dyn Fn(&[TokenTree], usize) -> bool) -> bool {
-    let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    let trees = trees(tokens);
     trees.iter().enumerate().any(|(at, tree)| {
         test(&trees, at) || matches!(tree, TokenTree::Group(group) if any(&group.stream(), test))
     })
@@ -18,12 +25,41 @@ pub(crate) fn is_word(tree: Option<&TokenTree>, word: &str) -> bool {
     matches!(tree, Some(TokenTree::Ident(ident)) if ident == word)
 }
 
-/// Whether `text` holds `name` as a whole word. Strings count, since a format string can use it.
+/// The words of `text`, those inside strings included.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c != '_' && !c.is_alphanumeric())
+}
+
 pub(crate) fn mentions(text: &str, name: &str) -> bool {
-    let in_word = |c: char| c == '_' || c.is_alphanumeric();
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
-    })
+    words(text).any(|word| word == name)
+}
+
+/// Refuses tokens that would overflow the parser's stack, `outer` levels down already.
+pub(crate) fn check_nesting(trees: &[TokenTree], outer: usize) -> syn::Result<()> {
+    let mut depth = outer;
+    for (at, tree) in trees.iter().enumerate() {
+        match (tree, trees[..at].last()) {
+            (TokenTree::Punct(punct), _) => match punct.as_char() {
+                ',' | ';' => depth = outer,
+                ':' | '#' | '\'' => {}
+                _ => depth += 1,
+            },
+            // A keyword, or a call of what a call returns.
+            (TokenTree::Ident(_), Some(TokenTree::Ident(_)))
+            | (TokenTree::Group(_), Some(TokenTree::Group(_))) => depth += 1,
+            _ => {}
+        }
+        if depth >= limits::NESTING {
+            let message = format!(
+                "brackets and operators nest past the limit of {} here: move some into a function or an alias",
+                limits::NESTING
+            );
+            return Err(syn::Error::new(tree.span(), message));
+        } else if let TokenTree::Group(group) = tree {
+            check_nesting(&self::trees(&group.stream()), depth + 1)?;
+        }
+    }
+    Ok(())
 }
 
 /// `tokens` with `edit` applied to each level of them.

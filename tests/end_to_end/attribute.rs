@@ -102,6 +102,75 @@ fn it_works_renamed_in_a_strict_no_std_crate_of_edition_2021() {
 }
 
 #[test]
+fn it_needs_no_prelude_and_works_in_edition_2015() {
+    let source = r#"#![no_std] #![no_implicit_prelude] #![cfg(test)] #![allow(dead_code, unused_macros)]
+    extern crate ctest_macros as ct; extern crate std as s;
+    struct Option; struct Some; struct None; struct Ok; struct Result; struct Vec; struct Box;
+    macro_rules! assert { () => {} } macro_rules! unreachable { () => {} }
+    ct::value_list! { crate = ct; ratios = ["1.5"] }
+    #[ct::combinatorial(t = 1, serial, rows = "rows.tsv")]
+    fn all(#[values_from(ratios)] #[invalid("0")] ratio: f32, #[range(0..=9)] _n: usize, #[case_name] _name: &str,
+           #[violated] violated: s::option::Option<&str>) -> s::result::Result<(), u8> {
+        ct::assume!(violated.is_none());
+        s::assert!(ratio > 1.0);
+        s::result::Result::Ok(())
+    }
+    #[ct::combinatorial] #[should_panic(expected = "always")]
+    fn panics<T>(#[sequence(len = 1, 7)] _calls: s::vec::Vec<T>) { s::panic!("always") }"#;
+    let fixture = Fixture::new("no_prelude")
+        .file("src/lib.rs", source)
+        .file("rows.tsv", "");
+    fixture.edit("Cargo.toml", "2024", "2015");
+    fixture
+        .cargo("test --lib")
+        .exits(0)
+        .says("panics::")
+        .omits("warning");
+}
+
+#[test]
+fn one_harness_serves_all_wherever_the_first_function_stands() {
+    let source = "#[cfg(false)] #[ctest_macros::combinatorial] fn before(_a: bool) {}
+    #[ctest_macros::combinatorial] #[cfg(false)] fn after(_a: bool) {}
+    macro_rules! test { ($name:ident) => { #[ctest_macros::combinatorial] fn $name(_a: bool) {} } }
+    mod private { test!(first); }
+    test!(second);";
+    let package = manifest("one_harness").replace("[dev-dependencies]", "[dependencies]");
+    let fixture = Fixture::new("one_harness")
+        .file("Cargo.toml", &format!("[workspace]\n{package}"))
+        .file("src/lib.rs", source)
+        .file("tests/other.rs", &format!("use one_harness as _; {source}"));
+    let run = fixture.cargo("test --lib --tests");
+    assert_eq!(
+        run.exits(0).text.matches("ok. 4 passed").count(),
+        2,
+        "{}",
+        run.text
+    );
+}
+
+#[test]
+fn values_mean_the_same_under_every_type() {
+    let source = r#"
+    macro_rules! size { () => { size_of::<T>() } }
+    static BUILT: std::sync::Mutex<Vec<usize>> = std::sync::Mutex::new(Vec::new());
+    fn built(n: usize) -> usize { BUILT.lock().unwrap().push(n); n }
+    #[combinatorial(t = 4, serial)]
+    fn typed<#[cfg(false)] #[types(u8)] Gone, #[cfg(false)] Inferred, #[types(u8, u32)] T>(
+        #[values(built(size_of::<T>()), built(0))] named: usize,
+        #[values(built(7), built(8))] alone: usize,
+        #[values(size!(), 0)] hidden: usize,
+    ) {
+        assert!([named, hidden].iter().all(|&n| n == 0 || n == size_of::<T>()));
+        assert_eq!(std::mem::take(&mut *BUILT.lock().unwrap()), [named, alone]);
+    }"#;
+    Fixture::with_tests("under_types", source)
+        .cargo("test --lib")
+        .exits(0)
+        .says("16 passed");
+}
+
+#[test]
 fn the_generated_names_hide_nothing_that_the_test_uses() {
     let source = r#"
     mod parse { pub fn run() -> u8 { 1 } }

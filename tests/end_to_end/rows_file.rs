@@ -80,6 +80,21 @@ fn stored_rows_stay_while_they_are_valid_and_the_rest_is_added() {
 }
 
 #[test]
+fn a_file_in_another_encoding_is_refused_with_the_fix() {
+    let fixture = Fixture::with_tests("rows_encoding", TEST).file("rows/stored.tsv", "");
+    let utf16 = "\u{feff}_a\r\n1\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes);
+    for bytes in [utf16.collect(), b"_a;_f\r\n1;caf\xe9\r\n".to_vec()] {
+        std::fs::write(fixture.folder.join("rows/stored.tsv"), bytes).unwrap();
+        fixture
+            .cargo("test --lib")
+            .exits(101)
+            .says("`rows/stored.tsv` is not in UTF-8: save it again");
+    }
+}
+
+#[test]
 fn optimize_never_drops_what_another_configuration_stored() {
     let more = "#[cfg(feature = \"more\")]";
     for (parameters, lacked) in [

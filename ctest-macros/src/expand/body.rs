@@ -3,17 +3,12 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::Names;
+use super::{Context, Names};
 use crate::parse::Function;
 use crate::tokens;
 
-/// Whether the body uses `assume!`, and so takes the case's stage as a last argument.
-pub(super) fn assumes(function: &Function) -> bool {
-    has_assume(&function.body.stream())
-}
-
-fn has_assume(tokens: &TokenStream) -> bool {
-    tokens::mentions(&tokens.to_string(), "assume")
+pub(super) fn has_assume(tokens: &TokenStream) -> bool {
+    tokens.to_string().contains("assume")
         && tokens::any(tokens, &|trees, at| {
             tokens::is_word(trees.get(at), "assume") && tokens::is_punct(trees.get(at + 1), '!')
         })
@@ -24,7 +19,8 @@ pub(crate) fn assume(condition: TokenStream) -> TokenStream {
     quote!(assume_works_only_directly_in_a_combinatorial_test!(#condition))
 }
 
-pub(super) fn function(function: &Function, names: &Names) -> TokenStream {
+pub(super) fn function(context: &Context) -> TokenStream {
+    let (function, names) = (context.function, &context.names);
     let syn::Signature {
         asyncness,
         fn_token,
@@ -40,7 +36,7 @@ pub(super) fn function(function: &Function, names: &Names) -> TokenStream {
     );
     let inputs = inputs.iter();
     let (mut unmet, mut block) = (None, function.body.clone());
-    if assumes(function) {
+    if context.assumes {
         let stage = &names.stage;
         unmet = Some(quote!(#stage: &mut &'static str));
         block = with_assume(&block, function, names);
@@ -66,7 +62,7 @@ pub(super) fn function(function: &Function, names: &Names) -> TokenStream {
 fn with_assume(block: &Group, function: &Function, names: &Names) -> Group {
     if function.attributes.wrapped_above {
         // A runtime's attribute has put what the user wrote into an async block.
-        let mut trees: Vec<TokenTree> = block.stream().into_iter().collect();
+        let mut trees = tokens::trees(&block.stream());
         for at in 1..trees.len() {
             let is_async = ["async", "move"]
                 .iter()

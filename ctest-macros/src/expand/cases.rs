@@ -13,12 +13,16 @@ use super::Context;
 use crate::harness;
 use crate::plan::Plan;
 
+/// Characters of one value in what a failing case prints. Every row that holds it repeats them.
+const SPELT_LENGTH: usize = 200;
+
 pub(super) fn items(context: &Context, plan: &Plan, converts_text: bool) -> TokenStream {
     let Context {
         function,
         options,
         names,
         harness: shared,
+        ..
     } = context;
     let attributes = &function.attributes;
     let generic = [
@@ -33,9 +37,8 @@ pub(super) fn items(context: &Context, plan: &Plan, converts_text: bool) -> Toke
     if options.serial {
         source += "pub(super) static SERIAL: std::sync::Mutex<()> = std::sync::Mutex::new(());";
     }
-    if !source.is_empty() || !attributes.wrappers.is_empty() {
-        source += "extern crate std;";
-    }
+    // The crate may be `no_std`, and the module may have no prelude.
+    source += "pub(super) extern crate std; use std::prelude::v1::*;";
     source += &shared.declarations;
 
     let (cases, tests) = cases(
@@ -92,7 +95,7 @@ fn cases(description: &Description, ignore: &str) -> (String, String) {
     let (design, model) = (&description.design, &description.design.model);
     // Each cell is spelt once, and not once for each row.
     let spell = |parameter| {
-        let spell = |value| model.spell([Cell { parameter, value }]);
+        let spell = |value| shortened(model.spell([Cell { parameter, value }]));
         (0..model.size(parameter)).map(spell).collect()
     };
     let spelt: Vec<Vec<String>> = (0..model.parameters().len()).map(spell).collect();
@@ -116,4 +119,11 @@ fn cases(description: &Description, ignore: &str) -> (String, String) {
         let _ = write!(cases, "{line}\t{values}\t{did_not_fail}\t");
     }
     (cases, tests)
+}
+
+fn shortened(text: String) -> String {
+    match text.char_indices().nth(SPELT_LENGTH) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
 }

@@ -6,6 +6,7 @@
 mod body;
 mod cases;
 mod dispatch;
+mod step;
 mod types;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -14,9 +15,10 @@ use syn::ext::IdentExt;
 
 use crate::harness::Harness;
 use crate::parse::{Function, Options};
-use crate::plan::Plan;
+use crate::plan::{Configuration, Plan};
 use crate::tokens;
 pub(crate) use body::assume;
+pub(crate) use dispatch::Dispatch;
 
 /// The names of the generated items and variables.
 struct Names {
@@ -69,6 +71,8 @@ pub(crate) struct Context<'a> {
     options: &'a Options,
     names: Names,
     harness: Harness,
+    /// The body uses `assume!`, and so takes the case's stage as a last argument.
+    assumes: bool,
 }
 
 impl<'a> Context<'a> {
@@ -79,6 +83,7 @@ impl<'a> Context<'a> {
             function,
             options,
             names: Names::new(function, item),
+            assumes: body::has_assume(&function.body.stream()),
             harness: Harness::new(&function.signature.ident.to_string(), has_wrappers),
         }
     }
@@ -89,8 +94,9 @@ impl<'a> Context<'a> {
         quote!(#definitions #configurations)
     }
 
-    /// The items of one configuration, each under `predicate`.
-    pub(crate) fn test(&self, plan: &Plan, predicate: &TokenStream) -> syn::Result<TokenStream> {
+    /// The items of one configuration.
+    pub(crate) fn test(&self, plan: &Plan, dispatch: &Dispatch) -> TokenStream {
+        let predicate = plan.configuration.predicate();
         let (function, names) = (self.function, &self.names);
         let Names {
             module,
@@ -100,8 +106,7 @@ impl<'a> Context<'a> {
             stage,
             ..
         } = names;
-        let dispatch = dispatch::statements(function, plan, names)?;
-        let body = body::function(function, names);
+        let body = body::function(self);
         let (lints, wrappers) = (&function.attributes.lints, &function.attributes.wrappers);
         let statements = &dispatch.statements;
         let mut inside = quote!(#body #statements);
@@ -126,21 +131,22 @@ impl<'a> Context<'a> {
             .serial
             .then(|| quote!(let _turn = self::#module::SERIAL.lock();));
         let cases = cases::items(self, plan, dispatch.converts_text);
-        Ok(quote! {
+        quote! {
             #[cfg(all(test, #predicate))]
             #(#lints)*
             fn #dispatcher(#cells: &[u128], #row: &'static str, #stage: &mut &'static str) { #turn #inside }
             #[cfg(all(test, #predicate))]
             mod #module { #cases }
-        })
+        }
     }
 
     /// The errors of one configuration, and the body alone, which an editor still checks and
     /// completes.
-    pub(crate) fn refusal(&self, error: syn::Error, predicate: &TokenStream) -> TokenStream {
+    pub(crate) fn refusal(&self, error: syn::Error, configuration: &Configuration) -> TokenStream {
+        let predicate = configuration.predicate();
         let errors = error.into_iter().map(syn::Error::into_compile_error);
         let (dispatcher, lints) = (&self.names.dispatcher, &self.function.attributes.lints);
-        let body = body::function(self.function, &self.names);
+        let body = body::function(self);
         quote! {
             #(#[cfg(#predicate)] #errors)*
             #[cfg(all(test, #predicate))]

@@ -12,8 +12,9 @@ const OWNED: [&str; 27] = [
     "Rc", "Arc", "HashMap", "BTreeMap",
 ];
 
-/// Whether the value of type `ty` may borrow a temporary. A wrong yes costs only compile time.
-pub(super) fn may_borrow(value: &Value, ty: &TokenStream) -> bool {
+/// Whether one of these values of type `ty` may borrow a temporary. A wrong yes costs only compile
+/// time.
+pub(super) fn may_borrow(values: &[&Value], ty: &TokenStream) -> bool {
     let makes_reference = |trees: &[TokenTree], at: usize| {
         ['&', '.', '!', '*']
             .iter()
@@ -23,9 +24,10 @@ pub(super) fn may_borrow(value: &Value, ty: &TokenStream) -> bool {
         TokenTree::Ident(name) => !OWNED.iter().any(|owned| name == owned),
         tree => tokens::is_punct(Some(tree), '&'),
     };
-    value.text.contains(['&', '.', '!', '*'])
-        && tokens::any(&value.tokens, &makes_reference)
-        && tokens::any(ty, &holds_reference)
+    let borrows = |value: &&Value| {
+        value.text.contains(['&', '.', '!', '*']) && tokens::any(&value.tokens, &makes_reference)
+    };
+    values.iter().any(borrows) && tokens::any(ty, &holds_reference)
 }
 
 /// `ty` for use outside the function that declares its lifetimes.

@@ -1,11 +1,12 @@
 //! The annotated function. Its body stays unparsed: the compiler reads it soon enough.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, FnArg, GenericParam, ReturnType, Signature, Type, Visibility};
 
-use super::{Attributes, Input, SharedList};
+use super::{Attributes, Condition, Input, SharedList, Slot};
 use crate::errors::Errors;
 
 pub(crate) struct Function {
@@ -13,6 +14,8 @@ pub(crate) struct Function {
     /// Without the attributes that `inputs` were read from.
     pub(crate) signature: Signature,
     pub(crate) body: Group,
+    /// The name of each type or const parameter, and when it is compiled.
+    pub(crate) generics: Vec<(Ident, Vec<Condition>)>,
     /// The generics that take values, then every parameter.
     pub(crate) inputs: Vec<Input>,
     /// The paths in `#[values_from(..)]` whose lists have not come yet.
@@ -32,11 +35,21 @@ impl Function {
             lists,
             awaited_lists: Vec::new(),
         };
-        let mut inputs = Vec::new();
+        let (mut generics, mut inputs) = (Vec::new(), Vec::new());
         for generic in &mut signature.generics.params {
-            if !matches!(generic, GenericParam::Lifetime(_)) {
-                inputs.extend(errors.keep(reader.generic(generic)).flatten());
-            }
+            let (attributes, ident, slot) = match generic {
+                GenericParam::Type(ty) => (&mut ty.attrs, &ty.ident, Slot::Type),
+                GenericParam::Const(c) => {
+                    (&mut c.attrs, &c.ident, Slot::Const(c.ty.to_token_stream()))
+                }
+                GenericParam::Lifetime(_) => continue,
+            };
+            generics.push((ident.clone(), Condition::all(attributes)));
+            inputs.extend(
+                errors
+                    .keep(reader.generic(attributes, ident, slot))
+                    .flatten(),
+            );
         }
         for (place, argument) in signature.inputs.iter_mut().enumerate() {
             match argument {
@@ -50,6 +63,7 @@ impl Function {
             attributes,
             signature,
             body,
+            generics,
             inputs,
             awaited_lists: reader.awaited_lists,
         };
@@ -79,7 +93,7 @@ impl Function {
                 "a `#[should_panic]` test must return `()`",
             ));
         }
-        match self.signature.asyncness {
+        match &self.signature.asyncness {
             Some(token) if self.attributes.wrappers.is_empty() => Err(Error::new(
                 token.span,
                 "an async test needs a runtime: add an attribute such as `#[tokio::test]`",

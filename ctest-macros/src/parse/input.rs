@@ -4,9 +4,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, GenericParam, Ident, Meta, Pat, PatType};
+use syn::{Attribute, Error, Ident, Meta, Pat, PatType};
 
-use super::{Domain, SharedList, Value};
+use super::{Condition, Domain, SharedList, Value};
 use crate::tokens;
 
 pub(crate) struct Input {
@@ -15,8 +15,7 @@ pub(crate) struct Input {
     /// Its name in the values of later inputs. A pattern has none.
     pub(crate) ident: Option<Ident>,
     pub(crate) span: Span,
-    /// The predicates of its `#[cfg]` attributes.
-    pub(crate) conditions: Vec<TokenStream>,
+    pub(crate) conditions: Vec<Condition>,
     pub(crate) slot: Slot,
     pub(crate) source: Source,
     pub(crate) domain: Domain,
@@ -72,18 +71,18 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// The input for a generic, unless it is left to inference.
-    pub(super) fn generic(&mut self, generic: &mut GenericParam) -> syn::Result<Option<Input>> {
-        let (attributes, ident, slot) = match generic {
-            GenericParam::Type(ty) => (&mut ty.attrs, &ty.ident, Slot::Type),
-            GenericParam::Const(c) => (&mut c.attrs, &c.ident, Slot::Const(c.ty.to_token_stream())),
-            GenericParam::Lifetime(_) => return Ok(None),
-        };
+    pub(super) fn generic(
+        &mut self,
+        attributes: &mut Vec<Attribute>,
+        ident: &Ident,
+        slot: Slot,
+    ) -> syn::Result<Option<Input>> {
         let source = self.source(attributes, &slot, Some(ident), &Domain::Listed)?;
         Ok(source.map(|source| Input {
             name: ident.unraw().to_string(),
             ident: Some(ident.clone()),
             span: ident.span(),
-            conditions: super::value::conditions(attributes),
+            conditions: Condition::all(attributes),
             slot,
             source,
             domain: Domain::Listed,
@@ -122,7 +121,7 @@ impl Reader<'_> {
             name,
             ident,
             span,
-            conditions: super::value::conditions(&argument.attrs),
+            conditions: Condition::all(&argument.attrs),
             slot,
             source,
             domain,
@@ -230,10 +229,9 @@ fn is_bool(ty: &TokenStream) -> bool {
 /// The names that a pattern binds, joined: `(low, high)` is `low_high`.
 fn pattern_name(pattern: &Pat, place: usize) -> String {
     let text = tokens::print(pattern.to_token_stream()).replace("r#", "");
-    let words = text.split(|c: char| c != '_' && !c.is_alphanumeric());
     let is_binding =
         |word: &&str| word.starts_with(char::is_lowercase) && !matches!(*word, "mut" | "ref");
-    match &words.filter(is_binding).collect::<Vec<_>>()[..] {
+    match &tokens::words(&text).filter(is_binding).collect::<Vec<_>>()[..] {
         [] => format!("argument{}", place + 1),
         names => names.join("_"),
     }

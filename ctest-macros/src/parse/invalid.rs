@@ -1,5 +1,7 @@
 //! `#[invalid(..)]` and `invalid_when(..)`.
 
+use std::collections::HashMap;
+
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
@@ -32,15 +34,17 @@ pub(super) fn add(values: &mut Vec<Value>, invalid: Vec<Value>, is_whole: bool) 
     let Some(first) = invalid.first().map(Value::span) else {
         return Ok(());
     };
-    let listed = values.len();
+    let mut listed = HashMap::new();
+    for (index, value) in values.iter().enumerate().rev() {
+        for spelling in value.name.iter().chain([&value.text]) {
+            listed.insert(spelling.clone(), index);
+        }
+    }
     for mut value in invalid {
         let is_plain = value.name.is_none() && value.conditions.is_empty();
-        let is_meant = |other: &&mut Value| {
-            is_plain && (other.text == value.text || other.name.as_ref() == Some(&value.text))
-        };
-        match values[..listed].iter_mut().find(is_meant) {
-            Some(other) => other.invalid = true,
-            None => {
+        match listed.get(&value.text) {
+            Some(&index) if is_plain => values[index].invalid = true,
+            _ => {
                 value.invalid = true;
                 values.push(value);
             }

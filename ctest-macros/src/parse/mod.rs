@@ -1,6 +1,7 @@
 //! Reads the attribute and the function under it.
 
 mod attributes;
+mod condition;
 mod domain;
 mod exclusion;
 mod function;
@@ -10,6 +11,7 @@ mod options;
 mod value;
 
 pub(crate) use attributes::Attributes;
+pub(crate) use condition::Condition;
 pub(crate) use domain::{Domain, number};
 pub(crate) use function::Function;
 pub(crate) use input::{Input, Slot, Source};

@@ -6,13 +6,13 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Expr, Ident, Lit, LitStr, Meta, Token, Type, UnOp};
 
+use super::Condition;
 use crate::tokens;
 
 pub(crate) struct Value {
     /// The label that the user gave it.
     pub(crate) name: Option<String>,
-    /// The predicates of its `#[cfg]` attributes.
-    pub(crate) conditions: Vec<TokenStream>,
+    pub(crate) conditions: Vec<Condition>,
     pub(crate) tokens: TokenStream,
     /// As the user wrote it.
     pub(crate) text: String,
@@ -71,7 +71,7 @@ impl Value {
                 "`#[variants]` needs an enum: use `#[values(..)]`",
             ));
         };
-        let root = path.path.leading_colon;
+        let root = &path.path.leading_colon;
         let segments: Vec<&Ident> = path.path.segments.iter().map(|s| &s.ident).collect();
         let mut variants = Self::expressions(tokens)?;
         let all = variants.pop_if(|last| last.text == "..").is_none();
@@ -127,7 +127,7 @@ fn list(
                 });
                 input.parse::<Token![=]>()?;
             }
-            let conditions = conditions(&attributes);
+            let conditions = Condition::all(&attributes);
             values.push(Value {
                 name,
                 conditions,
@@ -161,14 +161,6 @@ fn doc_label(attributes: &[Attribute]) -> syn::Result<Option<String>> {
         }
     }
     Ok(label)
-}
-
-pub(super) fn conditions(attributes: &[Attribute]) -> Vec<TokenStream> {
-    let predicate = |attribute: &Attribute| match &attribute.meta {
-        Meta::List(cfg) if cfg.path.is_ident("cfg") => Some(cfg.tokens.clone()),
-        _ => None,
-    };
-    attributes.iter().filter_map(predicate).collect()
 }
 
 fn ungrouped(ty: &Type) -> &Type {

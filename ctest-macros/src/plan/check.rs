@@ -2,7 +2,7 @@
 
 use ctest_core::design::Design;
 use ctest_core::range::Domain;
-use ctest_core::sat::{self, TooHard};
+use ctest_core::sat::{self, Checker, TooHard};
 use ctest_core::{Cell, Model};
 use proc_macro2::Span;
 use syn::Error;
@@ -63,8 +63,11 @@ fn find(
             listed(&message, &texts(model, &conflict)),
         );
     }
+    let mut checker = None;
     for (row, include) in design.options.given.iter().zip(&options.includes) {
-        if let Some(conflict) = sat::smallest_conflict(model, &Cell::of_partial_row(row))? {
+        let cells = Cell::of_partial_row(row);
+        if !(checker.get_or_insert_with(|| Checker::new(model))).allows(&cells)? {
+            let conflict = sat::smallest_conflict(model, &cells)?.unwrap_or_default();
             let message =
                 "no valid row has these values: change them, or loosen what rules them out";
             errors.add(include.span, listed(message, &texts(model, &conflict)));

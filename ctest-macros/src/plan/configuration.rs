@@ -5,58 +5,62 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Error;
 
-use crate::parse::Function;
-use crate::{limits, tokens};
+use crate::limits;
+use crate::parse::{Condition, Function};
 
-/// Each predicate, as text and as tokens, with its outcome.
+/// Each predicate, with its outcome.
 #[derive(Clone, Default)]
-pub(crate) struct Configuration(Vec<(String, TokenStream, bool)>);
+pub(crate) struct Configuration<'a>(Vec<(&'a Condition, bool)>);
 
-impl Configuration {
-    pub(crate) fn all(function: &Function) -> syn::Result<Vec<Self>> {
-        let mut all = vec![Self::default()];
+impl<'a> Configuration<'a> {
+    pub(crate) fn all(function: &'a Function) -> syn::Result<Vec<Self>> {
+        let mut conditions = Vec::new();
+        for (_, of_generic) in &function.generics {
+            conditions.extend(of_generic);
+        }
         for input in &function.inputs {
-            let of_values = input.values().iter().flat_map(|value| &value.conditions);
-            for predicate in input.conditions.iter().chain(of_values) {
-                let text = tokens::print(predicate.clone());
-                if all[0].0.iter().any(|(known, ..)| *known == text) {
-                    continue;
-                } else if all[0].0.len() == limits::CFG_PREDICATES {
-                    let message = format!(
-                        "the values of one test may have {} different `#[cfg]` predicates: split it",
-                        limits::CFG_PREDICATES
-                    );
-                    return Err(Error::new_spanned(predicate, message));
+            conditions.extend(&input.conditions);
+            for value in input.values() {
+                conditions.extend(&value.conditions);
+            }
+        }
+        let mut all = vec![Self::default()];
+        for condition in conditions {
+            if all[0].outcome(condition).is_some() {
+                continue;
+            } else if all[0].0.len() == limits::CFG_PREDICATES {
+                let message = format!(
+                    "the values of one test may have {} different `#[cfg]` predicates: split it",
+                    limits::CFG_PREDICATES
+                );
+                return Err(Error::new_spanned(&condition.predicate, message));
+            }
+            for earlier in std::mem::take(&mut all) {
+                for outcome in [true, false] {
+                    all.push(Self([&earlier.0[..], &[(condition, outcome)]].concat()));
                 }
-                let decide = |mut configuration: Self, outcome| {
-                    configuration
-                        .0
-                        .push((text.clone(), predicate.clone(), outcome));
-                    configuration
-                };
-                let both = |earlier: Self| [decide(earlier.clone(), true), decide(earlier, false)];
-                all = all.into_iter().flat_map(both).collect();
             }
         }
         Ok(all)
     }
 
-    /// Whether something under all these predicates is compiled.
-    pub(super) fn has(&self, conditions: &[TokenStream]) -> bool {
-        conditions.iter().all(|predicate| {
-            let text = tokens::print(predicate.clone());
-            self.0
-                .iter()
-                .any(|(known, _, outcome)| *outcome && *known == text)
-        })
+    fn outcome(&self, condition: &Condition) -> Option<bool> {
+        let found = self.0.iter().find(|known| known.0.text == condition.text);
+        found.map(|known| known.1)
+    }
+
+    /// Whether something under all these conditions is compiled.
+    pub(crate) fn has(&self, conditions: &[Condition]) -> bool {
+        (conditions.iter()).all(|condition| self.outcome(condition) == Some(condition.wanted))
     }
 
     /// The predicate that holds in just this configuration.
     pub(crate) fn predicate(&self) -> TokenStream {
-        let parts = self.0.iter().map(|(_, predicate, outcome)| match outcome {
+        let part = |&(Condition { predicate, .. }, outcome): &(&Condition, bool)| match outcome {
             true => quote!(all(#predicate)),
             false => quote!(not(all(#predicate))),
-        });
+        };
+        let parts = self.0.iter().map(part);
         quote!(all(#(#parts),*))
     }
 }

@@ -1,5 +1,7 @@
 //! The parameters that stand for a range or a sequence.
 
+use std::collections::{HashMap, HashSet};
+
 use ctest_core::range::{self, Number};
 use ctest_core::{Model, Parameter, language};
 use syn::LitStr;
@@ -23,9 +25,12 @@ pub(super) fn parameters(
         Domain::Listed => vec![listed],
         Domain::Range { range, all, .. } => {
             let mut own = Vec::new();
+            let mut by_text = HashMap::new();
+            for (index, value) in input.values().iter().enumerate().rev() {
+                by_text.insert(&value.text[..], index);
+            }
             for value in &mut listed.values {
-                let written = input.values().iter().find(|v| v.text == value.source);
-                let written = written.expect("the values are those of the input");
+                let written = &input.values()[by_text[&value.source[..]]];
                 own.push(parse::number(all, &written.tokens, 0)?);
                 value.source = range.kind.write(own[own.len() - 1]);
                 if written.name.is_none() {
@@ -34,7 +39,8 @@ pub(super) fn parameters(
             }
             own.extend(named.iter().filter(|n| n.0 == index).map(|n| n.1));
             let mut parameter = Parameter::ranged(listed.name, range, &own);
-            (parameter.values).retain(|v| listed.values.iter().all(|own| own.source != v.source));
+            let sources: HashSet<_> = listed.values.iter().map(|value| &value.source).collect();
+            (parameter.values).retain(|value| !sources.contains(&value.source));
             parameter.values.splice(..0, listed.values);
             vec![parameter]
         }

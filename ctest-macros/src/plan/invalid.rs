@@ -35,7 +35,7 @@ pub(super) fn read(
             );
             errors.add(ident.span(), message);
         }
-        let when = super::condition(model, text, &name, errors);
+        let when = super::options::condition(model, text, &name, errors);
         rules.extend(when.map(|when| Rule::condition(name, when)));
     }
     // Those under `#[cfg]` count here, or a test would fail to build on some platforms.
@@ -121,8 +121,9 @@ fn find(
         errors.add(value.map_or_else(Span::call_site, |v| v.span()), message);
     }
     let twice = "no case can be this, since a case holds at most one invalid value or combination";
+    let mut checker = Checker::new(&allowed);
     for (row, include) in design.options.given.iter().zip(&options.includes) {
-        if !Checker::new(&allowed).allows(&Cell::of_partial_row(row))? {
+        if !checker.allows(&Cell::of_partial_row(row))? {
             errors.add(include.span, twice);
         }
     }

@@ -1,5 +1,6 @@
 //! Input past a stated limit is refused with a clear message, under caps on memory and time.
 
+mod attribute;
 mod files;
 
 use std::ffi::OsStr;
