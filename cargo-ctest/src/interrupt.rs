@@ -3,17 +3,18 @@
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::exit::Exit;
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal to end sets the flag. A second one ends the process.
+/// From now on a signal to end sets the flag. A second one ends the process, and leaves the
+/// tidying to its [guard](crate::scratch).
 pub fn catch() -> &'static AtomicBool {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         // Without a handler, a signal still ends the process.
         let _ = ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                // Time for the cases' watchers to see the first one.
-                std::thread::sleep(std::time::Duration::from_millis(200));
                 std::process::exit(130);
             }
         });
@@ -24,4 +25,12 @@ pub fn catch() -> &'static AtomicBool {
 /// Whether a signal has come since [`catch`].
 pub fn happened() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Fails if one has.
+pub fn check() -> anyhow::Result<()> {
+    match happened() {
+        true => Err(Exit::Interrupted.error("interrupted")),
+        false => Ok(()),
+    }
 }

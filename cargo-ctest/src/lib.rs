@@ -15,22 +15,27 @@ mod formats;
 mod interrupt;
 mod model_file;
 mod percent;
+mod platform;
 mod repeat;
 mod report;
+mod scratch;
 mod terminal;
 
 use std::process::ExitCode;
 
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
-    if let Some(code) = cargo::run_as_target_runner().or_else(code_coverage::run_as_rustc_wrapper) {
+    // Cargo, or the command itself, may have started this program for a part of a run.
+    let part = (cargo::run_as_target_runner())
+        .or_else(scratch::run_as_guard)
+        .or_else(code_coverage::run_as_rustc_wrapper);
+    if let Some(code) = part {
         return code;
     }
-    match commands::run(cli::parse()) {
-        Ok(exit) => exit.into(),
-        Err(error) => {
-            terminal::error(format_args!("{error:#}"));
-            exit::Exit::of_error(&error).into()
-        }
-    }
+    let exit = commands::run(cli::parse()).unwrap_or_else(|error| {
+        terminal::error(format_args!("{error:#}"));
+        exit::Exit::of_error(&error)
+    });
+    scratch::finish();
+    exit.into()
 }

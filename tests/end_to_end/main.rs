@@ -12,6 +12,7 @@ mod csv_model;
 mod documentation;
 mod domains;
 mod explore;
+mod faults;
 mod features;
 mod formats;
 mod gates;

@@ -1,4 +1,4 @@
-//! Cases as processes: how many run at once, and that none is left behind.
+//! Cases as processes: how many run at once.
 
 use crate::fixture::{Fixture, Run};
 
@@ -59,87 +59,4 @@ fn cases_run_in_parallel() {
         .report("--test-threads 2")
         .0
         .exits(0);
-}
-
-#[test]
-fn endless_or_invalid_output_is_cut_short() {
-    let source = r#"#[combinatorial] fn prints(endless: bool) {
-        use std::io::Write;
-        loop {
-            std::io::stdout().write_all(&[0xff; 1 << 20]).unwrap();
-            assert!(endless, "{}", "long ".repeat(1 << 20));
-        }
-    }"#;
-    let fixture = Fixture::with_tests("output", source);
-    let (run, _) = fixture.report("--timeout 2s");
-    run.exits(1).says("1 failed; 1 timed out");
-    assert!(run.text.len() + fixture.read("report.json").len() < 200_000);
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::process::Stdio;
-    use std::time::{Duration, Instant};
-
-    use nix::sys::signal::{Signal, kill};
-    use nix::unistd::Pid;
-
-    use super::*;
-
-    /// Each case starts a child that holds a lock for as long as it lives.
-    const STARTS_A_CHILD: &str = r#"#[combinatorial] fn starts(waits: bool) {
-        let lock = std::fs::File::create(format!("new-{waits}")).unwrap();
-        lock.lock().unwrap();
-        let mut child = std::process::Command::new("sleep").arg("600").stdin(lock).spawn().unwrap();
-        std::fs::rename(format!("new-{waits}"), format!("lock-{waits}")).unwrap();
-        if waits { child.wait().unwrap(); }
-    }"#;
-
-    #[track_caller]
-    fn soon(what: &str, mut done: impl FnMut() -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(300);
-        while !done() {
-            assert!(Instant::now() < deadline, "{what} never came");
-            std::thread::sleep(Duration::from_millis(20));
-        }
-    }
-
-    fn child_ends(fixture: &Fixture, waits: bool) {
-        let lock = std::fs::File::open(fixture.folder.join(format!("lock-{waits}"))).unwrap();
-        soon("the child's end", || lock.try_lock().is_ok());
-    }
-
-    #[test]
-    fn children_end_with_their_case_or_its_time_out() {
-        let fixture = Fixture::with_tests("children", STARTS_A_CHILD);
-        fixture
-            .report("--timeout 2s")
-            .0
-            .exits(1)
-            .says("1 passed; 0 failed; 1 timed out");
-        child_ends(&fixture, false);
-        child_ends(&fixture, true);
-    }
-
-    #[test]
-    fn ctrl_c_ends_the_cases_and_leaves_no_file() {
-        let fixture = Fixture::with_tests("interrupt", STARTS_A_CHILD).file("report.json", "old");
-        let temporary = tempfile::tempdir().unwrap();
-        let mut command = fixture.ctest_command("--no-coverage --timeout 10m --json report.json");
-        command
-            .env("TMPDIR", temporary.path())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut running = command.spawn().unwrap();
-        soon("the case", || {
-            fixture.folder.join("lock-true").exists() || running.try_wait().unwrap().is_some()
-        });
-        kill(Pid::from_raw(running.id() as i32), Signal::SIGINT).expect("it ended early");
-        Run::from(running.wait_with_output().unwrap())
-            .exits(130)
-            .says("interrupted");
-        child_ends(&fixture, true);
-        assert_eq!(fixture.read("report.json"), "old");
-        assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
-    }
 }

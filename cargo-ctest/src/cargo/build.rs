@@ -1,17 +1,19 @@
 //! Builds the test binaries.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Message, Metadata};
 
 use super::Selection;
 use super::launch::{Launch, StandIn};
-use crate::code_coverage;
+use crate::code_coverage::{self, Litter};
 use crate::configuration::Configuration;
 use crate::exit::Exit;
 
@@ -34,6 +36,7 @@ pub struct Built {
     pub root: PathBuf,
     pub metadata: Metadata,
     pub configuration: Arc<Configuration>,
+    pub(super) litter: Litter,
 }
 
 /// One test binary.
@@ -47,6 +50,8 @@ pub struct Binary {
     pub(super) is_instrumented: bool,
     pub configuration: Arc<Configuration>,
     launch: Launch,
+    /// When its file was last changed, as of the end of the build.
+    built_at: SystemTime,
 }
 
 impl Build {
@@ -106,7 +111,7 @@ impl Build {
         let is_test = |artifact: &&Artifact| artifact.profile.test && artifact.executable.is_some();
         anyhow::ensure!(
             launches.len() >= artifacts.iter().filter(is_test).count(),
-            "a target runner in `--config` is not supported: set it in a file or the environment"
+            "`--config` can't set the target or its runner: set it in a file or the environment"
         );
         let mut binaries = Vec::new();
         for launch in launches {
@@ -130,6 +135,7 @@ impl Build {
                     .unwrap_or(source)
                     .to_string(),
                 configuration: self.configuration.clone(),
+                built_at: launch.binary.metadata()?.modified()?,
                 launch,
             };
             if binary.uses_libtest()? {
@@ -139,10 +145,21 @@ impl Build {
         Ok(Built {
             binaries,
             artifacts,
+            litter: Litter::default(),
             root: self.metadata.workspace_root.clone().into(),
             metadata: self.metadata.clone(),
             configuration: self.configuration.clone(),
         })
+    }
+}
+
+impl Built {
+    /// The versions of the macro that the tests were built with.
+    pub fn macro_versions(&self) -> BTreeSet<&str> {
+        let macros = (self.artifacts.iter()).filter(|it| it.target.name == "ctest_macros");
+        // A package's ID ends with its version, after the name if the source doesn't give that.
+        let versions = macros.filter_map(|it| it.package_id.repr.rsplit(['@', '#']).next());
+        versions.collect()
     }
 }
 
@@ -154,6 +171,18 @@ impl Binary {
             code_coverage::discard_profiles(&mut command);
         }
         command
+    }
+
+    /// Fails if another build has replaced it, since a run must not mix the results of two.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let changed_at = self.launch.binary.metadata().and_then(|it| it.modified());
+        anyhow::ensure!(
+            changed_at.is_ok_and(|time| time == self.built_at),
+            "the tests of `{}` were rebuilt or removed during the run: run it again, or give \
+             the other build its own --target-dir",
+            self.root_file
+        );
+        Ok(())
     }
 
     /// The folder of its package.

@@ -32,6 +32,7 @@ pub fn build_for_coverage(
     };
     for binary in &mut built.binaries {
         binary.is_instrumented = true;
+        built.litter.watch(binary.package_folder());
     }
     let products = Products {
         metadata: &build.metadata,

@@ -77,7 +77,7 @@ impl Instrumentation {
     /// After a failed build: the reason, if even an empty crate compiles only without counters.
     /// `targets` are the platforms named on the command line.
     pub fn compiler_obstacle(&self, targets: &[String]) -> Option<anyhow::Error> {
-        let folder = tempfile::tempdir().ok()?;
+        let folder = crate::scratch::folder().ok()?;
         for flags in self.toolchain.flags_by_target(targets).ok()? {
             let compile = |crate_name: Option<&str>| {
                 let mut wrapper = Command::new(&self.this_program);

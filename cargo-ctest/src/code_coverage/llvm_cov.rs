@@ -85,7 +85,7 @@ struct Input<'a> {
 
 impl<'a> Input<'a> {
     fn write(map: &'a CodeMap, counters: &Counters) -> Result<Self> {
-        let folder = TempDir::with_prefix("cargo-ctest-")?;
+        let folder = crate::scratch::folder()?;
         let profile = indexed_profile::write(map.mappings(), counters);
         // The objects may be too many for a command line, so they are named in a file.
         let mut arguments = String::new();

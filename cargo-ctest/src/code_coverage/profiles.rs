@@ -7,15 +7,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::formats::raw_profile::Counters;
+use crate::platform;
 
 const PROFILE_FILE: &str = "LLVM_PROFILE_FILE";
 
 /// Keeps an instrumented process from dropping a profile into its working directory.
 pub fn discard_profiles(process: &mut Command) {
-    process.env(
-        PROFILE_FILE,
-        if cfg!(windows) { "NUL" } else { "/dev/null" },
-    );
+    process.env(PROFILE_FILE, platform::NULL_DEVICE);
 }
 
 /// Sends the profiles of a case, and of the processes that it starts, to a folder of its own.

@@ -19,7 +19,7 @@ use anyhow::Result;
 
 use crate::cargo::{Built, sources};
 use crate::cli::{Arguments, Command};
-use crate::execute::{self, Filter, Test};
+use crate::execute::{self, Filter, OtherVersion, Test};
 use crate::exit::Exit;
 use crate::formats::{self, Outputs};
 use crate::report::{Gates, Report, TestReport};
@@ -57,7 +57,12 @@ fn matching<'a>(tests: &'a [Test<'a>], filter: &Filter) -> Result<Vec<&'a Test<'
 
 /// The tests of a build, once sure that each override in the metadata names one.
 fn discover(built: &Built) -> Result<Vec<Test<'_>>> {
-    let tests = execute::discover(&built.binaries)?;
+    let tests = execute::discover(&built.binaries).map_err(|mut error| {
+        if let Some(OtherVersion { versions }) = error.downcast_mut() {
+            versions.extend(built.macro_versions().into_iter().map(str::to_owned));
+        }
+        error
+    })?;
     let names = tests
         .iter()
         .map(|test| (&*test.binary.package, &*test.name));

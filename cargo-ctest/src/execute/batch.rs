@@ -9,12 +9,13 @@ use ctest_core::design::Design;
 use ctest_core::protocol;
 use ctest_core::range::Point;
 
+use super::asking::Asking;
 use super::outcome::{self, Attempt};
-use super::process::{self, End, Step};
-use super::records::{self, Event, Progress};
-use super::runner::{self, in_parallel};
+use super::process::{End, Step};
+use super::records::{Event, Progress};
+use super::runner::in_parallel;
 use super::{Outcome, Runner, Test, Verdict};
-use crate::code_coverage::{self, Ending};
+use crate::code_coverage::Ending;
 use crate::interrupt;
 
 /// How long past a deadline a process may go on, so that few are stopped in mid-row.
@@ -88,30 +89,27 @@ impl Runner<'_> {
         lines: &[Line],
         deadline: Option<Instant>,
     ) -> Result<(Vec<Verdict>, bool)> {
-        let folder = tempfile::tempdir_in(&self.scratch)?;
-        let folder = folder.path();
         let request = Vec::from_iter(lines.iter().map(|line| line.1)).join("\n");
-        let mut command = runner::command(test, 0, folder, Some(&request))?;
+        let mut asking = Asking::case(test, 0, Some(&request))?;
         // One backtrace takes as long as thousands of small cases.
-        command.env("RUST_BACKTRACE", "0");
+        asking.command.env("RUST_BACKTRACE", "0");
         // The code after a panicking call looks as if it had run.
         let coverage = self.coverage.filter(|_| !test.description.should_panic);
         if coverage.is_some() {
-            code_coverage::record_profiles(&mut command, folder);
+            asking.record_profiles();
         }
-        let mut progress = Progress::new(folder);
+        let mut progress = Progress::new(asking.folder());
         // A row that hangs is left to its time-out, or it would go unreported.
         let look = || match progress.moved() {
             false => Step::Same,
             true if deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) => Step::Enough,
             true => Step::Next,
         };
-        let mut finished = process::run_steps(&mut command, folder, self.timeout(test), look)?;
+        let (mut finished, records) = asking.run_steps(self.timeout(test), look)?;
         // What is left bounds the time of any row that ended.
         if let End::TimedOut(timeout) = finished.end {
             finished.time -= timeout;
         }
-        let records = records::read(folder)?;
         let (mut verdicts, mut rest) = (Vec::new(), &records[..]);
         for (index, &(point, line)) in lines.iter().enumerate() {
             let ends_it = |event: &Event| matches!(event, Event::Ended { row, .. } if row == line);
@@ -123,7 +121,7 @@ impl Runner<'_> {
                 is_request: true,
                 is_followed: last.is_some() && index + 1 < lines.len(),
             };
-            verdicts.extend(outcome::judge(test.subject(), &attempt, &finished, own)?);
+            verdicts.extend(outcome::judge(test.subject(), &attempt, &finished, own));
             if last.is_none() {
                 break;
             }
@@ -138,7 +136,7 @@ impl Runner<'_> {
             coverage.add(
                 &test.binary.artifact,
                 (test.key(), 0),
-                folder,
+                asking.folder(),
                 Ending::Passed,
             );
         }

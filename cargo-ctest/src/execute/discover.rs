@@ -1,18 +1,19 @@
 //! Asks test binaries for their combinatorial tests, without running a body.
 
 use std::collections::{BTreeMap, HashSet};
-use std::process::Command;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use ctest_core::protocol::{self, Description};
 
-use super::Failure;
-use super::process::{self, End, Finished};
-use super::records::{self, Event, Record};
+use super::asking::Asking;
+use super::process::{End, Keep};
+use super::records::{Event, OtherVersion, Record};
+use super::{Failure, in_parallel};
 use crate::cargo::Binary;
 use crate::exit::Exit;
-use crate::terminal;
+use crate::{interrupt, terminal};
 
 /// Not the cases' time-out, which may be too short for a large binary to start.
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -53,32 +54,31 @@ impl Test<'_> {
 
 /// The tests of all the binaries, those of each in the order of their names.
 pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
-    let mut tests = Vec::new();
-    for binary in binaries {
-        let found = tests_of(binary).with_context(|| {
-            format!(
-                "can't read the tests of `{}`",
-                binary.artifact.target.src_path
-            )
-        });
-        tests.extend(found?);
-    }
-    Ok(tests)
+    let mut found: Vec<_> = binaries.iter().map(|_| Vec::new()).collect();
+    let jobs = binaries.iter().zip(&mut found).collect();
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    in_parallel(jobs, threads, |(binary, tests)| {
+        let source = &binary.artifact.target.src_path;
+        *tests = tests_of(binary).with_context(|| format!("can't read the tests of `{source}`"))?;
+        Ok(())
+    })?;
+    interrupt::check()?;
+    Ok(found.into_iter().flatten().collect())
 }
 
 /// The names of a binary's tests, of every kind, under these flags of libtest.
 pub(super) fn listed(binary: &Binary, flags: &[&str]) -> Result<Vec<String>> {
-    let (listing, _) = ask(binary
-        .command()
-        .args(["--list", "--format=terse"])
-        .args(flags))?;
+    let mut asking = Asking::new(binary, &[&["--list", "--format=terse"], flags].concat())?;
+    asking.keep = Keep::All;
+    let (listing, _) = asking.run(TIMEOUT)?;
+    interrupt::check()?;
     if !matches!(listing.end, End::Exited(status) if status.success()) {
-        let output = terminal::quote(&listing.output(4096)?, "  ");
+        let output = terminal::quote(listing.tail(), "  ");
         let message = format!("its binary {}\n{output}", listing.end.describe());
         return Err(Exit::BuildFailed.error(message.trim_end()));
     }
-    let listing = listing.output(u64::MAX)?;
     let names = listing
+        .output
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
     Ok(names.map(str::to_owned).collect())
@@ -98,30 +98,24 @@ fn tests_of(binary: &Binary) -> Result<Vec<Test<'_>>> {
     let modules: Vec<_> = modules.iter().collect();
     let mut tests = Vec::new();
     for batch in modules.chunks(BATCH) {
-        let mut command = binary.command();
+        let mut asking = Asking::new(
+            binary,
+            &["--include-ignored", "--test-threads=1", "--exact"],
+        )?;
+        let command = &mut asking.command;
         command
             .env(protocol::DESCRIBE_VARIABLE, "1")
             .env("RUST_BACKTRACE", "0");
-        command.args(["--include-ignored", "--test-threads=1", "--exact"]);
         for (module, cases) in batch {
             command.args(cases.iter().min().map(|case| format!("{module}::{case}")));
         }
-        let (_, records) = ask(&mut command)?;
+        let (_, records) = asking.run(TIMEOUT)?;
+        interrupt::check()?;
         for &(module, cases) in batch {
             tests.push(described(binary, module, cases, &records)?);
         }
     }
     Ok(tests)
-}
-
-fn ask(command: &mut Command) -> Result<(Finished, Vec<Record>)> {
-    let folder = tempfile::tempdir()?;
-    command.env(protocol::RECORDS_VARIABLE, folder.path());
-    let finished = process::run(command, folder.path(), TIMEOUT)?;
-    if let End::Interrupted = finished.end {
-        return Err(Exit::Interrupted.error("interrupted"));
-    }
-    Ok((finished, records::read(folder.path())?))
 }
 
 fn described<'a>(
@@ -140,11 +134,11 @@ fn described<'a>(
     let Some((hash, place, text)) = answer else {
         bail!("`{module}` did not describe itself");
     };
-    let declared: Description = text.parse().with_context(records::other_version)?;
+    let declared: Description = text.parse().with_context(OtherVersion::default)?;
     let description = declared.with_points(&declared.points());
     let names = protocol::case_names(&description.design, &description.rows);
     let all_listed = names.len() == listed.len() && names.iter().all(|n| listed.contains(&n[..]));
-    ensure!(all_listed, records::other_version());
+    ensure!(all_listed, OtherVersion::default());
     let parent = &plain[..plain.rfind("::").map_or(0, |at| at + 2)];
     Ok(Test {
         binary,

@@ -1,12 +1,13 @@
 //! Finds the combinatorial tests in built binaries, and runs their cases.
 
+mod asking;
 mod batch;
+mod capture;
 mod discover;
 mod filter;
 mod findings;
 mod ordinary;
 mod outcome;
-mod platform;
 pub mod process;
 mod recorded;
 mod records;
@@ -21,5 +22,6 @@ pub use findings::Findings;
 pub use ordinary::Ordinary;
 pub use outcome::{Failure, FailureKind, Outcome, Verdict};
 pub use recorded::Recorded;
+pub use records::OtherVersion;
 pub use runner::{Runner, Settings, in_parallel};
 pub use shard::Shard;

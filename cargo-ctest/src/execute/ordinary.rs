@@ -3,16 +3,15 @@
 //! They write no records, so libtest's own last line must say that one test passed.
 
 use std::collections::HashSet;
-use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::outcome::OUTPUT_BYTES;
-use super::process::{self, End, Finished};
+use super::asking::Asking;
+use super::process::{End, Finished, TAIL_BYTES};
 use super::runner::in_parallel;
 use super::{Failure, FailureKind, Filter, Outcome, Runner, Verdict, discover};
 use crate::cargo::Binary;
-use crate::code_coverage::{self, Ending};
+use crate::code_coverage::Ending;
 use crate::terminal::{self, BAD};
 
 /// A test that is not combinatorial.
@@ -66,32 +65,34 @@ impl Runner<'_> {
     }
 
     fn run_one(&self, binary: &Binary, name: &str) -> Result<Option<Verdict>> {
-        let folder = tempfile::tempdir_in(&self.scratch)?.keep();
-        let mut command = binary.command();
-        command.args(["--exact", name, "--include-ignored", "--nocapture"]);
+        let mut asking = Asking::test(binary, name)?;
         if self.coverage.is_some() {
-            code_coverage::record_profiles(&mut command, &folder);
+            asking.record_profiles();
         }
-        let timeout = self.timeout_of(binary, name);
-        let finished = process::run(&mut command, &folder, timeout)?;
-        let output = finished.output(u64::MAX)?;
-        let verdict = judge(binary, &finished, &output)?;
+        let (finished, _) = asking.run(self.timeout_of(binary, name))?;
+        let verdict = judge(binary, &finished);
         if let (Some(coverage), Some(verdict)) = (self.coverage, &verdict) {
-            let should_panic = output.contains(&format!("test {name} - should panic ... "));
+            let should_panic =
+                (finished.output).contains(&format!("test {name} - should panic ... "));
             let ending = Ending::of(verdict.outcome == Outcome::Passed, should_panic);
             // It is a case of no test, so what it reaches is kept under no test's key.
-            coverage.add(&binary.artifact, Default::default(), &folder, ending);
+            coverage.add(
+                &binary.artifact,
+                Default::default(),
+                asking.folder(),
+                ending,
+            );
         }
-        let _ = fs::remove_dir_all(folder);
         Ok(verdict)
     }
 }
 
-fn judge(binary: &Binary, finished: &Finished, output: &str) -> Result<Option<Verdict>> {
+fn judge(binary: &Binary, finished: &Finished) -> Option<Verdict> {
+    let output = &finished.output;
     let summary = output.rsplit_once("\ntest result: ").unwrap_or_default().1;
     let (file, end) = (binary.root_file.clone(), finished.end.describe());
     let (outcome, failure) = match finished.end {
-        End::Interrupted => return Ok(None),
+        End::Interrupted => return None,
         End::Exited(status) if status.success() && summary.starts_with("ok. 1 passed") => {
             (Outcome::Passed, None)
         }
@@ -111,18 +112,17 @@ fn judge(binary: &Binary, finished: &Finished, output: &str) -> Result<Option<Ve
             )
         }
     };
-    let output = finished.output(OUTPUT_BYTES)?;
-    Ok(Some(Verdict {
+    Some(Verdict {
         outcome,
         failure: failure.map(|(kind, location, message)| Failure {
             kind,
             location,
-            message: message.chars().take(OUTPUT_BYTES as usize).collect(),
-            output,
+            message: message.chars().take(TAIL_BYTES).collect(),
+            output: finished.tail().to_owned(),
         }),
         time: finished.time,
         output: None,
-    }))
+    })
 }
 
 /// The kind, place and message of a failure, from what the test printed and what libtest added.

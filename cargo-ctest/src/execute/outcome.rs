@@ -4,7 +4,6 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use anyhow::Result;
 use ctest_core::protocol::Description;
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +16,6 @@ const LIBTEST_FAILED: i32 = 101;
 
 /// What the harness prints after it has run the rows that it was asked for.
 const ANSWERED: &str = "a CARGO_CTEST_* variable asked for";
-
-/// How much of a failing case's output is kept.
-pub(super) const OUTPUT_BYTES: u64 = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -150,7 +146,7 @@ pub(super) fn judge(
     attempt: &Attempt,
     finished: &Finished,
     records: &[Record],
-) -> Result<Option<Verdict>> {
+) -> Option<Verdict> {
     let Attempt { row, line, .. } = attempt;
     let end = match attempt.is_followed {
         true => End::Exited(ExitStatus::default()),
@@ -176,16 +172,14 @@ pub(super) fn judge(
         } if row == line => Some((*stage, failure.as_deref())),
         _ => None,
     });
-    let failure = |kind, location: &str, message: &str| {
-        anyhow::Ok(Failure {
-            kind,
-            location: location.to_owned(),
-            message: message.to_owned(),
-            output: match attempt.is_followed {
-                true => String::new(),
-                false => without_libtest_lines(&finished.output(OUTPUT_BYTES)?),
-            },
-        })
+    let failure = |kind, location: &str, message: &str| Failure {
+        kind,
+        location: location.to_owned(),
+        message: message.to_owned(),
+        output: match attempt.is_followed {
+            true => String::new(),
+            false => without_libtest_lines(finished.tail()),
+        },
     };
     let unfinished = |kind| {
         let when = if ended.is_some() { "after" } else { "before" };
@@ -199,8 +193,8 @@ pub(super) fn judge(
         failure(kind, test.place, &message)
     };
     let (outcome, failure) = match (end, ended) {
-        (End::Interrupted, _) => return Ok(None),
-        (End::TimedOut(_), _) => (Outcome::TimedOut, Some(unfinished(FailureKind::TimeOut)?)),
+        (End::Interrupted, _) => return None,
+        (End::TimedOut(_), _) => (Outcome::TimedOut, Some(unfinished(FailureKind::TimeOut))),
         (End::Exited(_), Some((stage, Some(message)))) => {
             let panics = events().filter_map(|event| match event {
                 Event::Panicked { location, message } => Some((&location[..], &message[..])),
@@ -223,25 +217,25 @@ pub(super) fn judge(
                 }
                 _ => failure(FailureKind::Panic, location, text),
             };
-            (Outcome::Failed, Some(failure?))
+            (Outcome::Failed, Some(failure))
         }
         (End::Exited(status), Some((stage, None))) => match (stage, known) {
             (Stage::SetUp | Stage::Unmet, _) if left_normally(status) => (Outcome::Skipped, None),
             (_, Some(known)) => {
-                let failure = failure(FailureKind::Expectation, test.place, &known.did_not_fail())?;
+                let failure = failure(FailureKind::Expectation, test.place, &known.did_not_fail());
                 (Outcome::Failed, Some(failure))
             }
             _ if left_normally(status) => (Outcome::Passed, None),
-            _ => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
+            _ => (Outcome::Crashed, Some(unfinished(FailureKind::Crash))),
         },
-        (End::Exited(_), None) => (Outcome::Crashed, Some(unfinished(FailureKind::Crash)?)),
+        (End::Exited(_), None) => (Outcome::Crashed, Some(unfinished(FailureKind::Crash))),
     };
     // A known failure is the body's: one of a value is news.
     let body_failed = match ended {
         Some((stage, failure)) => stage != Stage::SetUp && failure.is_some(),
         None => true,
     };
-    Ok(Some(Verdict {
+    Some(Verdict {
         outcome: if known.is_some() && body_failed {
             Outcome::KnownFailure
         } else {
@@ -250,7 +244,7 @@ pub(super) fn judge(
         failure,
         time: finished.time,
         output: None,
-    }))
+    })
 }
 
 /// What the case itself printed, between libtest's first line and its summary.

@@ -1,25 +1,36 @@
-//! Runs one process of a test binary to its end, whatever it does.
+//! Runs one process to its end, whatever it does.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::platform;
-use crate::interrupt;
+use super::capture::Capture;
+use crate::platform::{self, Tree};
+use crate::{interrupt, scratch};
 
 /// How often a running process is looked at.
 const TICK: Duration = Duration::from_millis(20);
 
+/// Past this we were stopped, as by Ctrl-Z, and the process may have waited for us to read.
+const LONGEST_TICK: Duration = Duration::from_millis(500);
+
 /// How often to ask whether it has ended, where the system can't wake us for that.
 const NAP: Duration = Duration::from_millis(1);
 
-/// Output past this size is thrown away, so that a loop that prints can't fill the disk.
-const OUTPUT_BYTES: u64 = 64 << 20;
+/// How much output, or of a message, is shown with a failure.
+pub(super) const TAIL_BYTES: usize = 8 << 10;
+
+/// How much to keep of a process's output, as the bytes at either end of it.
+#[derive(Clone, Copy)]
+pub enum Keep {
+    /// Enough to show why it failed.
+    Ends = 64 << 10,
+    /// All, short of what a loop would print.
+    All = 32 << 20,
+}
 
 /// Why a process is no longer running.
 #[derive(Clone, Copy, Debug)]
@@ -33,13 +44,8 @@ pub enum End {
 pub struct Finished {
     pub end: End,
     pub time: Duration,
-    output: File,
-}
-
-/// Runs `command`, keeping its output in a file in `folder`. Unlike a pipe, a file doesn't make
-/// us wait for children that hold it open.
-pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<Finished> {
-    run_steps(command, folder, timeout, || Step::Same)
+    /// Its standard output and error.
+    pub output: String,
 }
 
 /// Where a process has got to since it was last looked at.
@@ -51,61 +57,50 @@ pub enum Step {
     Enough,
 }
 
+/// Runs `command` until it ends, runs out of time, or the user interrupts.
+pub fn run(command: &mut Command, keep: Keep, timeout: Duration) -> Result<Finished> {
+    run_steps(command, keep, timeout, || Step::Same)
+}
+
 /// The same for a process that goes in steps.
 pub fn run_steps(
     command: &mut Command,
-    folder: &Path,
+    keep: Keep,
     timeout: Duration,
     mut look: impl FnMut() -> Step,
 ) -> Result<Finished> {
-    let mut options = File::options();
-    let output = options
-        .create_new(true)
-        .read(true)
-        .append(true)
-        .open(folder.join("output"))?;
-    command
-        .stdin(Stdio::null())
-        .stdout(output.try_clone()?)
-        .stderr(output.try_clone()?);
-    platform::lead_own_tree(command);
+    scratch::mark(command)?;
+    let capture = Capture::of(command, keep as usize)?;
     let started = Instant::now();
-    let program = command.get_program().to_owned();
-    let mut child = command
-        .spawn()
-        .with_context(|| format!("can't start {program:?}"))?;
-    let id = child.id();
-    let mut step_started = started;
+    let mut child = (platform::set_apart(command.stdin(Stdio::null())).spawn())
+        .with_context(|| format!("can't start {:?}", command.get_program()))?;
+    let tree = Tree::of(&child)?;
+    let (mut looked, mut spent) = (started, Duration::ZERO);
     let end = loop {
         if let Some(status) = wait(&mut child, TICK)? {
             break End::Exited(status);
         }
-        let step = look();
-        if let Step::Next = step {
-            step_started = Instant::now();
+        spent += looked.elapsed().min(LONGEST_TICK);
+        looked = Instant::now();
+        match look() {
+            Step::Same => {}
+            Step::Next => spent = Duration::ZERO,
+            Step::Enough => break End::Interrupted,
         }
-        let end = if interrupt::happened() || matches!(step, Step::Enough) {
-            End::Interrupted
-        } else if step_started.elapsed() > timeout {
-            End::TimedOut(timeout)
-        } else {
-            if output
-                .metadata()
-                .is_ok_and(|file| file.len() > OUTPUT_BYTES)
-            {
-                let _ = output.set_len(0);
-            }
-            continue;
-        };
-        platform::end_tree(id);
-        child.wait()?;
-        break end;
+        if interrupt::happened() {
+            break End::Interrupted;
+        } else if spent > timeout {
+            break End::TimedOut(timeout);
+        }
     };
-    platform::end_leftovers(id);
+    drop(tree);
+    // It may have left its own tree. This fails if it has ended.
+    let _ = child.kill();
+    child.wait()?;
     Ok(Finished {
         end,
         time: started.elapsed(),
-        output,
+        output: capture.finish()?,
     })
 }
 
@@ -113,7 +108,7 @@ pub fn run_steps(
 fn wait(child: &mut Child, time: Duration) -> io::Result<Option<ExitStatus>> {
     let deadline = Instant::now() + time;
     loop {
-        if !platform::sleep_until_end(child.id(), time) {
+        if !platform::sleep_until_end(child, time) {
             thread::sleep(NAP);
         }
         let status = child.try_wait()?;
@@ -125,23 +120,19 @@ fn wait(child: &mut Child, time: Duration) -> io::Result<Option<ExitStatus>> {
 
 impl Finished {
     /// Stands for a process that another runner watched, of which nothing bad is known.
-    pub fn unwatched() -> io::Result<Self> {
-        Ok(Self {
+    pub fn unwatched() -> Self {
+        Self {
             end: End::Exited(ExitStatus::default()),
             time: Duration::ZERO,
-            output: tempfile::tempfile()?,
-        })
+            output: String::new(),
+        }
     }
 
-    /// The last `bytes` of its standard output and error.
-    pub fn output(&self, bytes: u64) -> io::Result<String> {
-        let mut file = &self.output;
-        file.seek(SeekFrom::Start(
-            file.metadata()?.len().saturating_sub(bytes),
-        ))?;
-        let mut tail = Vec::new();
-        file.take(bytes).read_to_end(&mut tail)?;
-        Ok(String::from_utf8_lossy(&tail).into_owned())
+    /// As much of the end of its output as is shown with a failure.
+    pub fn tail(&self) -> &str {
+        let starts = self.output.len().saturating_sub(TAIL_BYTES)..;
+        let mut tails = starts.filter_map(|start| self.output.get(start..));
+        tails.next().unwrap_or_default()
     }
 }
 

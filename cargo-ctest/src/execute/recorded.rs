@@ -94,7 +94,7 @@ impl Recorded {
             place,
             hash,
         };
-        let (unwatched, mut verdicts) = (Finished::unwatched()?, Vec::new());
+        let (unwatched, mut verdicts) = (Finished::unwatched(), Vec::new());
         for start in starts {
             let records = &self.records[start.records];
             let Some(&case) = cases.get(&start.row).filter(|_| records[0].hash == hash) else {
@@ -107,7 +107,7 @@ impl Recorded {
                 line: start.row,
                 is_request: false,
             };
-            let mut verdict = outcome::judge(subject, &attempt, &unwatched, records)?;
+            let mut verdict = outcome::judge(subject, &attempt, &unwatched, records);
             if let Some(Verdict {
                 outcome: Outcome::Crashed | Outcome::KnownFailure,
                 failure: Some(failure),

@@ -1,6 +1,7 @@
 //! Reads the records that the harness in a test binary writes. `docs/protocol.md` has the format.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::fmt;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -54,20 +55,20 @@ pub enum Stage {
 }
 
 /// Follows the records that running processes write to a folder.
-pub struct Progress<'a> {
-    folder: &'a Path,
+pub struct Progress {
+    folder: PathBuf,
     readers: HashMap<PathBuf, BufReader<File>>,
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        let readers = HashMap::new();
+impl Progress {
+    pub fn new(folder: &Path) -> Self {
+        let (folder, readers) = (folder.to_owned(), HashMap::new());
         Self { folder, readers }
     }
 
     /// Whether a row has ended since the last call. A panic that is caught is no progress.
     pub fn moved(&mut self) -> bool {
-        for path in files(self.folder).iter().flatten().map(DirEntry::path) {
+        for path in files(&self.folder).iter().flatten().map(DirEntry::path) {
             if let Entry::Vacant(entry) = self.readers.entry(path)
                 && let Ok(file) = File::open(entry.key())
             {
@@ -112,7 +113,7 @@ pub fn read(folder: &Path) -> Result<Vec<Record>> {
         for line in String::from_utf8_lossy(&text).split_inclusive('\n') {
             let (version, rest) = line.split_once('\t').unwrap_or_default();
             if version != protocol::VERSION && version.starts_with("ctest") {
-                bail!(other_version());
+                bail!(OtherVersion::default());
             }
             records.extend(rest.strip_suffix('\n').and_then(parse));
         }
@@ -120,12 +121,26 @@ pub fn read(folder: &Path) -> Result<Vec<Record>> {
     Ok(records)
 }
 
-pub fn other_version() -> String {
-    format!(
-        "the tests were built with a version of ctest-macros that cargo-ctest {} doesn't know: \
-         update both to the same version",
-        env!("CARGO_PKG_VERSION")
-    )
+/// A test binary said something that this version of the command doesn't understand.
+#[derive(Debug, Default)]
+pub struct OtherVersion {
+    /// Those of the macro in the build, where they are known.
+    pub versions: Vec<String>,
+}
+
+impl fmt::Display for OtherVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let theirs = match &self.versions[..] {
+            [] => "a version of ctest-macros".to_owned(),
+            versions => format!("ctest-macros {}", versions.join(" and ")),
+        };
+        write!(
+            f,
+            "the tests were built with {theirs}, which cargo-ctest {} doesn't know: update both to \
+             the same version",
+            env!("CARGO_PKG_VERSION")
+        )
+    }
 }
 
 fn parse(line: &str) -> Option<Record> {

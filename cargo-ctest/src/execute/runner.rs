@@ -1,23 +1,22 @@
 //! Runs cases in parallel, each in a process of its own.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
-use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use ctest_core::protocol;
-use tempfile::TempDir;
 
+use super::asking::Asking;
 use super::outcome::Attempt;
-use super::{Filter, Outcome, Shard, Test, Verdict, outcome, process, records};
+use super::process::Keep;
+use super::{Filter, Outcome, Shard, Test, Verdict, outcome};
 use crate::cargo::Binary;
-use crate::code_coverage::{self, Ending, Measurement};
+use crate::code_coverage::{Ending, Measurement};
 use crate::configuration::Configuration;
 use crate::terminal::{self, BAD};
-use crate::{cli, interrupt};
+use crate::{cli, interrupt, scratch};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -37,8 +36,8 @@ pub struct Runner<'a> {
     pub threads: usize,
     pub(super) quiet: bool,
     keeps_output: bool,
-    pub(super) scratch: TempDir,
     pub(super) coverage: Option<&'a Measurement>,
+    _daemons: scratch::Daemons,
 }
 
 /// One case to run, and where its verdict goes.
@@ -80,8 +79,8 @@ impl<'a> Runner<'a> {
             quiet,
             shard: None,
             keeps_output: false,
-            scratch: tempfile::Builder::new().prefix("cargo-ctest-").tempdir()?,
             coverage,
+            _daemons: scratch::Daemons,
         })
     }
 
@@ -197,55 +196,30 @@ impl<'a> Runner<'a> {
         let coverage = self.coverage.zip(case);
         // Any compiled case answers a request.
         let carrier = case.filter(|_| !attempt.is_request).unwrap_or(0);
-        let folder = tempfile::tempdir_in(&self.scratch)?.keep();
         let request = attempt.is_request.then_some(&attempt.line[..]);
-        let mut command = command(test, carrier, &folder, request)?;
+        let mut asking = Asking::case(test, carrier, request)?;
         if coverage.is_some() {
-            code_coverage::record_profiles(&mut command, &folder);
+            asking.record_profiles();
         }
-        let finished = process::run(&mut command, &folder, timeout)?;
-        let mut verdict =
-            outcome::judge(test.subject(), attempt, &finished, &records::read(&folder)?)?;
+        if self.keeps_output {
+            asking.keep = Keep::All;
+        }
+        let (finished, records) = asking.run(timeout)?;
+        let mut verdict = outcome::judge(test.subject(), attempt, &finished, &records);
         if let Some(verdict) = verdict.as_mut().filter(|_| self.keeps_output) {
-            verdict.output = Some(outcome::without_libtest_lines(&finished.output(u64::MAX)?));
+            verdict.output = Some(outcome::without_libtest_lines(&finished.output));
         }
+        let folder = asking.folder();
         if let (Some((coverage, case)), Some(verdict)) = (coverage, &verdict) {
             let passed = verdict.outcome == Outcome::Passed;
             let ending = Ending::of(passed, test.description.should_panic);
-            coverage.add(&test.binary.artifact, (test.key(), case), &folder, ending);
+            coverage.add(&test.binary.artifact, (test.key(), case), folder, ending);
             if let (Outcome::Failed, Some(failure)) = (verdict.outcome, &verdict.failure) {
-                coverage.add_failure(test.fault_key(failure), &folder);
+                coverage.add_failure(test.fault_key(failure), folder);
             }
         }
-        // Whatever can't go now goes with the scratch folder.
-        let _ = fs::remove_dir_all(folder);
         Ok(verdict)
     }
-}
-
-/// Starts one compiled case, which records to `folder`, and runs any `request` in place of its row.
-pub(super) fn command(
-    test: &Test,
-    case: usize,
-    folder: &Path,
-    request: Option<&str>,
-) -> Result<Command> {
-    let mut command = test.binary.command();
-    command.args([
-        "--exact",
-        &test.cases[case],
-        "--include-ignored",
-        "--nocapture",
-    ]);
-    // These spare libtest a count of the cores, and most of its small writes.
-    command.args(["--test-threads=1", "--format=terse"]);
-    command.env(protocol::RECORDS_VARIABLE, folder);
-    if let Some(lines) = request {
-        let rows = folder.join("rows");
-        fs::write(&rows, lines)?;
-        command.env(format!("{}{}", protocol::ROWS_VARIABLE, test.hash), rows);
-    }
-    Ok(command)
 }
 
 /// Does `work` on each job, until one fails or the user interrupts.

@@ -69,10 +69,14 @@ impl Builder<'_> {
             }
         };
         tell(GOOD, verb, &self.plan.command(row));
-        let (features, folder) = (self.plan.features(row), tempfile::tempdir()?);
+        let features = self.plan.features(row);
         let timeout = self.timeout.unwrap_or(Duration::MAX);
-        let finished = process::run(&mut invocation.command(&features), folder.path(), timeout)?;
-        let messages = Messages::read(&finished.output(u64::MAX)?);
+        let finished = process::run(
+            &mut invocation.command(&features),
+            process::Keep::All,
+            timeout,
+        )?;
+        let messages = Messages::read(&finished.output);
         let built = messages.features(&package.id, &features);
         let unexplained = |kind| Failure {
             kind,

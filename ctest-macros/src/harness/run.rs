@@ -2,6 +2,7 @@
 // it does by hand what `parse` would, and has `contains` handed to it.
 
 extern crate std;
+use std::fs::File;
 use std::prelude::v1::*;
 use std::{env, eprintln, format, panic};
 
@@ -13,21 +14,27 @@ type Test = (
     Option<fn(&str) -> Option<&str>>,
 );
 
+// The file of this process, and its folder.
+type Records = Option<(File, String)>;
+
 // Runs the case whose text is at `start`, or answers a request in its place.
 #[unsafe(export_name = "SYMBOL_run")]
 fn run(test: &Test, start: usize) {
     let [header, place, description, rows_variable, cases] = test.1;
-    // Read now, since a body may change the environment.
+    // Opened now, since a body may change the environment, or give up the right to open files.
     let folder = env::var("CARGO_CTEST_RECORDS").unwrap_or_default();
+    let mut records = None;
     if !folder.is_empty() {
-        record_panics(folder.clone(), header);
+        let _ = std::fs::create_dir_all(&folder);
+        records = open(&folder);
+        record_panics(&folder, header);
     }
     if env::var("CARGO_CTEST_DESCRIBE").is_ok() {
-        record(&folder, header, "described", place, description);
+        record(&records, header, "described", place, description);
     } else if let Ok(path) = env::var(rows_variable) {
         for row in std::fs::read_to_string(path).unwrap().leak().split('\n') {
             if !row.is_empty() {
-                attempt(test, &folder, row);
+                attempt(test, &records, row);
             }
         }
     } else {
@@ -35,8 +42,8 @@ fn run(test: &Test, start: usize) {
         let mut field = || fields.next().unwrap();
         let (row, values, did_not_fail) = (field(), field(), field());
         // Under another runner, nothing else would show an attempt that crashed.
-        record(&folder, header, "started", row, place);
-        match (attempt(test, &folder, row), did_not_fail) {
+        record(&records, header, "started", row, place);
+        match (attempt(test, &records, row), did_not_fail) {
             ((_, false), "") | (("set_up" | "unmet", false), _) => return,
             ((_, true), "") | (("set_up", true), _) => {}
             ((_, true), _) => return,
@@ -51,7 +58,7 @@ fn run(test: &Test, start: usize) {
 }
 
 // Runs one row, and returns the stage that it reached and whether it failed.
-fn attempt(test: &Test, folder: &str, row: &'static str) -> (&'static str, bool) {
+fn attempt(test: &Test, records: &Records, row: &'static str) -> (&'static str, bool) {
     let &(dispatch, [header, ..], judge_panic) = test;
     let (mut cells, mut cell) = (Vec::new(), 0);
     for &byte in row.as_bytes() {
@@ -86,49 +93,53 @@ fn attempt(test: &Test, folder: &str, row: &'static str) -> (&'static str, bool)
     }
     match failure {
         Some(message) => record(
-            folder,
+            records,
             header,
             "failed",
             row,
             &format!("{stage} {message:.8000}"),
         ),
-        None => record(folder, header, "ended", row, stage),
+        None => record(records, header, "ended", row, stage),
     }
     (stage, failure.is_some())
 }
 
 // Only a hook is told where a panic happened. A panic may come from any thread, so its record has
 // the header of the first case that this process ran, which may be of another test.
-fn record_panics(folder: String, header: &'static str) {
+fn record_panics(folder: &str, header: &'static str) {
     static HOOK: std::sync::Once = std::sync::Once::new();
     HOOK.call_once(|| {
-        let _ = std::fs::create_dir_all(&folder);
-        let previous = panic::take_hook();
+        let (records, previous) = (open(folder), panic::take_hook());
         panic::set_hook(Box::new(move |info| {
-            record(
-                &folder,
-                header,
-                "panic",
-                "",
-                &format!("{:.9000}", format!("{info}")),
-            );
+            let text = format!("{:.9000}", format!("{info}"));
+            record(&records, header, "panic", "", &text);
             previous(info);
         }));
     });
 }
 
-fn record(folder: &str, header: &str, kind: &str, subject: &str, text: &str) {
-    if folder.is_empty() {
-        return;
-    }
+fn open(folder: &str) -> Records {
     let path = format!("{folder}/{}.ctest", std::process::id());
-    let line = format!("{header}\t{kind}\t{subject}\t{text:?}\n");
-    if let Ok(mut file) = std::fs::File::options()
-        .create(true)
-        .append(true)
-        .open(path)
-    {
-        // One write, so that the lines of threads don't mix. A line cut short is no record.
-        let _ = std::io::Write::write(&mut file, line.as_bytes());
+    match File::options().create(true).append(true).open(path) {
+        Ok(file) => Some((file, String::from(folder))),
+        Err(error) => give_up(folder, error),
     }
+}
+
+fn record(records: &Records, header: &str, kind: &str, subject: &str, text: &str) {
+    if let Some((file, folder)) = records {
+        let line = format!("{header}\t{kind}\t{subject}\t{text:?}\n");
+        // One write, so that the lines of threads don't mix. A line cut short is no record.
+        match std::io::Write::write_all(&mut &*file, line.as_bytes()) {
+            // A hook must not unwind, and the record of the failure will follow.
+            Err(error) if kind != "panic" => give_up(folder, error),
+            _ => {}
+        }
+    }
+}
+
+// Without a word, a full disk would pass for a crash.
+fn give_up(folder: &str, error: std::io::Error) -> ! {
+    eprintln!("can't write records to {folder}: {error}");
+    panic::resume_unwind(Box::new(()))
 }

@@ -1,0 +1,36 @@
+//! Cases that print too much, or what is not text.
+
+use crate::fixture::Fixture;
+
+#[test]
+fn endless_or_invalid_output_is_cut_short() {
+    let source = r#"#[combinatorial] fn prints(endless: bool) {
+        use std::io::Write;
+        loop {
+            std::io::stdout().write_all(&[0xff; 1 << 20]).unwrap();
+            assert!(endless, "{}", "long ".repeat(1 << 20));
+        }
+    }"#;
+    let fixture = Fixture::with_tests("output", source);
+    let (run, _) = fixture.report("--timeout 2s");
+    run.exits(1).says("1 failed; 1 timed out");
+    assert!(run.text.len() + fixture.read("report.json").len() < 200_000);
+}
+
+#[test]
+fn the_first_and_last_words_of_a_flood_are_heard() {
+    let source = r#"fn flood() {
+        let line = "x".repeat(1 << 20);
+        (0..100).for_each(|_| println!("{line}"));
+    }
+    #[combinatorial] fn case(#[values(1)] _n: u8) { println!("first words"); flood(); println!("last words") }
+    #[test] fn ordinary() { flood() }"#;
+    let fixture = Fixture::with_tests("flood", source);
+    let (run, _) = fixture.report("--ordinary-tests");
+    run.exits(0).says("ordinary tests: 1 passed");
+    let replay = fixture.ctest("replay --no-coverage case _n=1");
+    let said: Vec<_> = replay.text.lines().filter(|it| it.len() < 200).collect();
+    for words in ["first words", "bytes left out]", "last words"] {
+        assert!(said.iter().any(|line| line.contains(words)), "{said:?}");
+    }
+}
