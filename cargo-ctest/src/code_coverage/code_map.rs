@@ -13,6 +13,7 @@ use super::figures::FileCoverage;
 use super::formats::FunctionKey;
 use super::formats::mapping::{self, MappedFile, Mapping};
 use super::formats::objects::{self, ObjectFile};
+use super::formats::raw_profile::Counters;
 use super::sources::{self, Folders, canonical, is_product};
 use crate::files;
 
@@ -97,6 +98,11 @@ impl CodeMap {
 
     pub fn mappings(&self) -> impl Iterator<Item = &Mapping> {
         self.files.values().flat_map(|file| &file.mappings)
+    }
+
+    /// The coverage of each file, by the built-in reader.
+    pub fn evaluate(&self, counters: &Counters) -> Files {
+        self.coverage(|mapping| mapping.evaluate(counters.of(mapping.key)))
     }
 
     /// The coverage of each file, given a reader's counts for each function.

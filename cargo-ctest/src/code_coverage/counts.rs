@@ -148,7 +148,10 @@ pub fn line_counts(regions: &[Region]) -> BTreeMap<u32, u64> {
             open.push(region);
         }
         lines.extend(count.map(|count| (line, count)));
-        line += 1;
+        let Some(next) = line.checked_add(1) else {
+            return lines;
+        };
+        line = next;
     }
 }
 

@@ -2,21 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
 
-use super::code_map::{CodeMap, Files, MeasuredFile, Products};
+use super::code_map::{CodeMap, MeasuredFile, Products};
 use super::figures::{Figures, Tally};
 use super::formats::raw_profile::Counters;
 use super::hints::Hints;
 use super::instrument::Instrumentation;
 use super::llvm_cov::Search;
 use super::profiles;
-use super::reach::{self, Reach, Visitors};
+use super::reach::Reach;
 use super::sums::FileSums;
+use super::visits::{Index, Visits};
 
 /// What turns the profiles into counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +77,7 @@ impl Ending {
 pub struct Measurement {
     llvm_cov: Option<Search>,
     map: CodeMap,
-    places: reach::Index,
+    places: Index,
     unbuilt_targets: Vec<String>,
     cases: Mutex<Cases>,
 }
@@ -84,7 +85,7 @@ pub struct Measurement {
 #[derive(Default)]
 struct Cases {
     counters: Counters,
-    visitors: HashMap<String, Visitors>,
+    visits: HashMap<String, Visits>,
     /// Those of the failing cases, by fault.
     failed: HashMap<String, Counters>,
     executables: HashSet<PathBuf>,
@@ -103,27 +104,30 @@ impl Measurement {
         Ok(Self {
             llvm_cov: (preferred == Reader::LlvmCov)
                 .then(|| Search::new(&instrumentation.toolchain)),
-            places: reach::Index::new(&map),
+            places: Index::new(&map),
             map,
             unbuilt_targets: build.unbuilt_targets(),
             cases: Mutex::default(),
         })
     }
 
+    fn cases(&self) -> MutexGuard<'_, Cases> {
+        self.cases.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Takes note of a case as it ends, so that its folder can go before the next one starts.
     /// `case` is a key for its test, and its index there.
     pub fn add(&self, binary: &Artifact, case: (String, usize), folder: &Path, ending: Ending) {
         let counters = (ending == Ending::Passed).then(|| profiles::read(folder));
-        let reached = counters.iter().flatten();
-        let reached = Vec::from_iter(reached.flat_map(|it| self.places.places(&self.map, it)));
-        let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let visit = (counters.iter().flatten().next()).map(|it| self.places.visit(&self.map, it));
+        let mut cases = self.cases();
         cases
             .executables
             .extend(binary.executable.clone().map(Into::into));
         cases.should_panic += usize::from(ending == Ending::PassedByPanicking);
-        let visitors = cases.visitors.entry(case.0).or_default();
-        for place in reached {
-            visitors.entry(place).or_default().insert(case.1);
+        if let Some(visit) = visit {
+            let visits = cases.visits.entry(case.0).or_default();
+            visits.add(&self.places, case.1, &visit);
         }
         match counters {
             Some(Ok(counters)) => cases.counters.merge(&counters),
@@ -135,21 +139,21 @@ impl Measurement {
     /// Keeps a failing case's counters for [`Self::hints`], which can do without any that it lacks.
     pub fn add_failure(&self, fault: String, folder: &Path) {
         if let Ok(counters) = profiles::read(folder) {
-            let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut cases = self.cases();
             cases.failed.entry(fault).or_default().merge(&counters);
         }
     }
 
     /// The code that the cases of each fault reached, and no passing case.
     pub fn hints(&self) -> Hints {
-        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let cases = self.cases();
         Hints::new(&self.map, &cases.counters, &cases.failed)
     }
 
     /// The coverage so far by the built-in reader, unless a profile could not be read.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
-        let files = (self.map).coverage(|mapping| mapping.evaluate(cases.counters.of(mapping.key)));
+        let cases = self.cases();
+        let files = self.map.evaluate(&cases.counters);
         let mut missed_branches = Vec::new();
         for (path, file) in &files {
             for branch in &file.branches {
@@ -172,21 +176,16 @@ impl Measurement {
 
     /// Forgets the cases so far, and returns the first error that they met.
     pub fn reset(&self) -> Result<()> {
-        let mut cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cases = self.cases();
         std::mem::take(&mut *cases).first_error.map_or(Ok(()), Err)
     }
 
     /// The coverage of the cases added, from llvm-cov if that is preferred and one works.
     pub fn finish(self) -> Result<CodeCoverage> {
-        let map = self.map;
-        let cases = self
-            .cases
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let (cases, map) = (std::mem::take(&mut *self.cases()), &self.map);
         if let Some(error) = cases.first_error {
             return Err(error);
         }
-        let files = map.coverage(|mapping| mapping.evaluate(cases.counters.of(mapping.key)));
         let sums = |(path, file): (&String, &MeasuredFile)| {
             let functions = file.mappings.iter();
             let functions = functions.map(|mapping| mapping.sums(cases.counters.of(mapping.key)));
@@ -198,10 +197,10 @@ impl Measurement {
             (path.clone(), sums)
         };
         let paths = Vec::from_iter(map.files.keys());
-        let reach = |(test, visitors)| (test, reach::group(visitors, &paths));
+        let reach = |(test, visits): (_, Visits)| (test, visits.into_reach(&self.places, &paths));
         let mut coverage = CodeCoverage {
-            reach: cases.visitors.into_iter().map(reach).collect(),
-            unlinked_packages: unlinked_packages(&map, &files, &cases.executables),
+            reach: cases.visits.into_iter().map(reach).collect(),
+            unlinked_packages: unlinked_packages(map, &cases.counters, &cases.executables),
             unbuilt_targets: self.unbuilt_targets,
             should_panic_cases: cases.should_panic,
             files: map.files.iter().map(sums).collect(),
@@ -209,7 +208,7 @@ impl Measurement {
             warning: None,
         };
         if let Some(search) = self.llvm_cov.filter(|_| !map.files.is_empty()) {
-            match search.read(&map, &cases.counters, &files) {
+            match search.read(map, &cases.counters, &map.evaluate(&cases.counters)) {
                 // It answers only with the counts that the sums give.
                 Ok(_) => coverage.reader = Reader::LlvmCov,
                 Err(error) => coverage.warning = search.warning(&error),
@@ -219,12 +218,16 @@ impl Measurement {
     }
 }
 
-fn unlinked_packages(map: &CodeMap, files: &Files, executables: &HashSet<PathBuf>) -> Vec<String> {
+fn unlinked_packages(
+    map: &CodeMap,
+    counters: &Counters,
+    executables: &HashSet<PathBuf>,
+) -> Vec<String> {
     let mut is_linked = BTreeMap::new();
-    for (path, file) in &map.files {
+    for file in map.files.values() {
         if let Some(package) = &file.package {
             *is_linked.entry(package).or_default() |= !file.linked_into.is_disjoint(executables)
-                || files[path].figures.regions.covered > 0;
+                || (file.mappings.iter()).any(|it| !counters.of(it.key).is_empty());
         }
     }
     is_linked.retain(|_, is_linked: &mut bool| !*is_linked);

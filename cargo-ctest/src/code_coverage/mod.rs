@@ -20,6 +20,7 @@ mod reach;
 mod sources;
 mod sums;
 mod toolchain;
+mod visits;
 
 pub use code_map::Products;
 pub use counts::{Branch, Region};

@@ -7,32 +7,42 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::code_map::CodeMap;
-use super::counts::Span;
-use super::formats::FunctionKey;
-use super::formats::raw_profile::Counters;
-
 /// Some cases of one test, by their indexes. Written as hexadecimal digits: case `i` is bit
 /// `i % 4` of digit `i / 4`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct CaseSet(Vec<u8>);
+pub struct CaseSet(Vec<u64>);
 
 impl CaseSet {
     pub fn contains(&self, case: usize) -> bool {
-        (self.0.get(case / 4)).is_some_and(|digit| digit >> (case % 4) & 1 == 1)
+        (self.0.get(case / 64)).is_some_and(|word| word >> (case % 64) & 1 == 1)
     }
 
-    pub fn insert(&mut self, case: usize) {
-        self.0.resize(self.0.len().max(case / 4 + 1), 0);
-        self.0[case / 4] |= 1 << (case % 4);
+    /// Adds the cases that `word` has a bit for, in that block of 64.
+    pub(super) fn add(&mut self, block: usize, word: u64) {
+        if word != 0 {
+            self.0.resize(self.0.len().max(block + 1), 0);
+            self.0[block] |= word;
+        }
+    }
+}
+
+impl FromIterator<usize> for CaseSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(cases: I) -> Self {
+        let mut set = Self::default();
+        for case in cases {
+            set.add(case / 64, 1 << (case % 64));
+        }
+        set
     }
 }
 
 impl From<CaseSet> for String {
     fn from(cases: CaseSet) -> Self {
-        let digits = cases.0.into_iter();
-        (digits.filter_map(|digit| char::from_digit(digit.into(), 16))).collect()
+        let digits = |word: u64| (0..16).map(move |digit| (word >> (4 * digit)) as u32 & 15);
+        let digits = cases.0.into_iter().flat_map(digits);
+        let text: String = digits.filter_map(|it| char::from_digit(it, 16)).collect();
+        text.trim_end_matches('0').to_owned()
     }
 }
 
@@ -40,9 +50,12 @@ impl TryFrom<String> for CaseSet {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let digits = text.chars().map(|digit| Some(digit.to_digit(16)? as u8));
-        let digits: Option<_> = digits.collect();
-        digits.map(Self).ok_or("expected hexadecimal digits")
+        let mut set = Self::default();
+        for (index, digit) in text.chars().enumerate() {
+            let digit = digit.to_digit(16).ok_or("expected hexadecimal digits")?;
+            set.add(index / 16, u64::from(digit) << (index % 16 * 4));
+        }
+        Ok(set)
     }
 }
 
@@ -55,21 +68,21 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// What several runs of one test reached, by those of its cases that `count`.
-    pub fn union(parts: &[Self], count: impl Fn(usize) -> bool) -> Vec<Self> {
+    /// What several runs of one test reached, by those of its cases that are `counted`.
+    pub fn union(parts: &[Self], counted: &CaseSet) -> Vec<Self> {
         let paths = BTreeSet::from_iter(parts.iter().flat_map(|part| part.files.keys()));
         let paths = Vec::from_iter(paths);
         let mut visitors = Visitors::new();
         for part in parts {
-            let cases = (0..part.cases.0.len() * 4).filter(|&it| part.cases.contains(it));
-            let cases = Vec::from_iter(cases.filter(|&case| count(case)));
+            let words = part.cases.0.iter().zip(&counted.0).map(|(a, b)| a & b);
+            let words = Vec::from_iter(words.enumerate().filter(|&(_, word)| word != 0));
             for (path, places) in &part.files {
                 let file = paths.partition_point(|other| *other < path);
                 let regions = (places.regions.iter()).map(|&index| Place::Region { file, index });
                 let branches = (places.branches.iter()).map(|&index| Place::Branch { file, index });
-                for place in regions.chain(branches).filter(|_| !cases.is_empty()) {
+                for place in regions.chain(branches).filter(|_| !words.is_empty()) {
                     let set = visitors.entry(place).or_default();
-                    cases.iter().for_each(|&case| set.insert(case));
+                    words.iter().for_each(|&(block, word)| set.add(block, word));
                 }
             }
         }
@@ -95,74 +108,36 @@ pub(super) enum Place {
 /// The cases of one test that reached each place.
 pub(super) type Visitors = HashMap<Place, CaseSet>;
 
-/// Finds the places of the functions that a case ran, with no look at the others.
-pub(super) struct Index(HashMap<FunctionKey, Vec<Entry>>);
-
-struct Entry {
-    path: String,
-    file: usize,
-    mapping: usize,
-    /// The index in the file of each of the mapping's regions, and conditions.
-    regions: Vec<usize>,
-    conditions: Vec<usize>,
-}
-
-impl Index {
-    pub(super) fn new(map: &CodeMap) -> Self {
-        fn ranks(spans: impl Iterator<Item = Span>) -> HashMap<Span, usize> {
-            BTreeSet::from_iter(spans).into_iter().zip(0..).collect()
-        }
-        let mut entries: HashMap<_, Vec<_>> = HashMap::new();
-        for (file, (path, measured)) in map.files.iter().enumerate() {
-            let all = || measured.mappings.iter();
-            let regions = ranks(all().flat_map(|it| &it.regions).map(|it| it.0));
-            let conditions = ranks(all().flat_map(|it| &it.branches).map(|it| it.0));
-            for (index, mapping) in all().enumerate() {
-                entries.entry(mapping.key).or_default().push(Entry {
-                    path: path.clone(),
-                    file,
-                    mapping: index,
-                    regions: mapping.regions.iter().map(|it| regions[&it.0]).collect(),
-                    conditions: (mapping.branches.iter().map(|it| conditions[&it.0])).collect(),
-                });
-            }
-        }
-        Self(entries)
-    }
-
-    /// What one case reached.
-    pub(super) fn places(&self, map: &CodeMap, counters: &Counters) -> Vec<Place> {
-        let mut places = Vec::new();
-        for key in counters.functions() {
-            for entry in self.0.get(&key).into_iter().flatten() {
-                let file = entry.file;
-                let sums = map.files[&entry.path].mappings[entry.mapping].sums(counters.of(key));
-                for (region, &index) in sums.regions.iter().zip(&entry.regions) {
-                    places.extend((region.count > 0).then_some(Place::Region { file, index }));
-                }
-                for (branch, condition) in sums.branches.iter().zip(&entry.conditions) {
-                    for (count, index) in branch.counts.into_iter().zip(2 * condition..) {
-                        places.extend((count > Some(0)).then_some(Place::Branch { file, index }));
-                    }
-                }
-            }
-        }
-        places
-    }
-}
-
 /// Each set of cases once, in a fixed order. `paths` holds each file's.
 pub(super) fn group(visitors: Visitors, paths: &[&String]) -> Vec<Reach> {
-    let mut groups: BTreeMap<CaseSet, BTreeMap<String, Places>> = BTreeMap::new();
-    for (place, cases) in BTreeMap::from_iter(visitors) {
+    let mut visitors = Vec::from_iter(visitors);
+    visitors.sort_unstable_by_key(|&(place, _)| place);
+    let mut groups: BTreeMap<CaseSet, BTreeMap<usize, Places>> = BTreeMap::new();
+    for (place, cases) in visitors {
         let (Place::Region { file, index } | Place::Branch { file, index }) = place;
-        let files = groups.entry(cases).or_default();
-        let places = files.entry(paths[file].clone()).or_default();
+        let places = groups.entry(cases).or_default().entry(file).or_default();
         match place {
             Place::Region { .. } => places.regions.push(index),
             Place::Branch { .. } => places.branches.push(index),
         }
     }
-    let reach = |(cases, files)| Reach { cases, files };
+    let named = |(file, places): (usize, _)| (paths[file].clone(), places);
+    let reach = |(cases, files): (_, BTreeMap<_, _>)| Reach {
+        cases,
+        files: files.into_iter().map(named).collect(),
+    };
     groups.into_iter().map(reach).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_is_written_four_cases_to_a_digit_across_words() {
+        let set = CaseSet::from_iter([0, 1, 7, 63, 64, 70]);
+        let text = String::from(set.clone());
+        assert_eq!(text, "380000000000000814");
+        assert_eq!(CaseSet::try_from(text + "000"), Ok(set));
+    }
 }

@@ -140,12 +140,10 @@ impl Union {
         for test in &mut report.tests {
             test.count(&test.description.parse()?, gates)?;
             test.merge_faults(report.code.as_ref());
-            let passed = |case| {
-                test.cases
-                    .get(case)
-                    .is_some_and(|it: &Case| it.outcome == Outcome::Passed)
-            };
-            test.set_reach(Reach::union(&test.reach, |case| has_reach && passed(case)));
+            let is_counted =
+                |&case: &usize| has_reach && test.cases[case].outcome == Outcome::Passed;
+            let counted = (0..test.cases.len()).filter(is_counted).collect();
+            test.set_reach(Reach::union(&test.reach, &counted));
         }
         report.gates = Vec::from_iter(absent::gate(&report));
         report.gates.extend(gates.apply(&report));

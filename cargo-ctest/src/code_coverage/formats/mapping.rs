@@ -35,6 +35,8 @@ pub struct Mapping {
     /// Each condition, with how often it was true and false.
     pub branches: Vec<(Span, [Term; 2])>,
     expressions: Vec<[Term; 2]>,
+    /// The indexes of the expressions, each after those of its operands.
+    order: Vec<usize>,
 }
 
 /// A count. The indexes are those of a counter, or of the expression that holds two operands.
@@ -59,8 +61,7 @@ impl Mapping {
 
     /// The same, in the form that adds up over runs.
     pub fn sums(&self, counters: &[u64]) -> FunctionSums {
-        let mut known = vec![None; self.expressions.len()];
-        let mut count = |term| self.value(term, counters, &mut known);
+        let count = self.counter(counters);
         let mut function = FunctionSums {
             name: self.name.clone(),
             hash: format!("{:x}", self.key.body),
@@ -79,19 +80,62 @@ impl Mapping {
         function
     }
 
-    fn value(&self, term: Term, counters: &[u64], known: &mut [Option<[i64; 2]>]) -> i64 {
-        let (index, sign) = match term {
-            Term::Zero => return 0,
-            Term::Counter(index) => return counters.get(index).map_or(0, |&count| count as i64),
-            Term::Difference(index) => (index, -1),
-            Term::Sum(index) => (index, 1),
-        };
-        let [left, right] = known[index].unwrap_or_else(|| {
-            self.expressions[index].map(|operand| self.value(operand, counters, known))
-        });
-        known[index] = Some([left, right]);
-        left.wrapping_add(right.wrapping_mul(sign))
+    /// Those of its regions, then those of its conditions' outcomes.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        let regions = self.regions.iter().map(|&(_, term)| term);
+        regions.chain(self.branches.iter().flat_map(|&(_, terms)| terms))
     }
+
+    /// Gives the value of each of its terms.
+    pub fn counter(&self, counters: &[u64]) -> impl Fn(Term) -> i64 {
+        let mut operands = vec![[0; 2]; self.expressions.len()];
+        for &index in &self.order {
+            operands[index] = self.expressions[index].map(|it| it.value(counters, &operands));
+        }
+        move |term| term.value(counters, &operands)
+    }
+}
+
+impl Term {
+    fn value(self, counters: &[u64], operands: &[[i64; 2]]) -> i64 {
+        match self {
+            Self::Zero => 0,
+            Self::Counter(index) => counters.get(index).map_or(0, |&count| count as i64),
+            Self::Difference(index) => operands[index][0].wrapping_sub(operands[index][1]),
+            Self::Sum(index) => operands[index][0].wrapping_add(operands[index][1]),
+        }
+    }
+
+    fn expression(self) -> Option<usize> {
+        match self {
+            Self::Difference(index) | Self::Sum(index) => Some(index),
+            Self::Zero | Self::Counter(_) => None,
+        }
+    }
+}
+
+/// Operands first. A long `match` nests them too deeply for recursion.
+fn order_of_evaluation(expressions: &[[Term; 2]]) -> Result<Vec<usize>> {
+    let operands = |index: usize| expressions[index].into_iter().filter_map(Term::expression);
+    let mut users = vec![0_usize; expressions.len()];
+    for operand in (0..expressions.len()).flat_map(operands) {
+        users[operand] += 1;
+    }
+    let mut unused = Vec::from_iter((0..expressions.len()).filter(|&index| users[index] == 0));
+    let mut order = Vec::new();
+    while let Some(index) = unused.pop() {
+        order.push(index);
+        for operand in operands(index) {
+            users[operand] -= 1;
+            unused.extend((users[operand] == 0).then_some(operand));
+        }
+    }
+    ensure!(
+        order.len() == expressions.len(),
+        "a count depends on itself"
+    );
+    order.reverse();
+    Ok(order)
 }
 
 /// The mappings in one object.
@@ -188,6 +232,7 @@ fn read_function(
         regions: Vec::new(),
         branches: Vec::new(),
         expressions: Vec::new(),
+        order: Vec::new(),
     };
     let expressions = bytes.leb128()?;
     let pair = |bytes: &mut Bytes| -> Result<_> {
@@ -197,6 +242,7 @@ fn read_function(
     for _ in 0..expressions {
         mapping.expressions.push(pair(&mut bytes)?);
     }
+    mapping.order = order_of_evaluation(&mapping.expressions)?;
 
     const BRANCH: u64 = 4 << 3;
     let mut line = 0;
@@ -257,6 +303,22 @@ mod tests {
         let mapping = function(&DIFFERENCE).unwrap();
         let count = |counters: [u64; 2]| mapping.evaluate(&counters).regions[0].count;
         assert_eq!((count([5, 2]), count([2, 5])), (3, 0));
+    }
+
+    #[test]
+    fn a_count_that_depends_on_itself_is_an_error() {
+        let mut circular = DIFFERENCE;
+        circular[3] = 0b010;
+        assert!(function(&circular).is_err());
+    }
+
+    #[test]
+    fn a_sum_of_very_many_counters_needs_no_deep_stack() {
+        let mut mapping = function(&DIFFERENCE).unwrap();
+        let links = (1..200_000).map(|next| [Term::Counter(0), Term::Sum(next)]);
+        mapping.expressions = links.chain([[Term::Counter(0), Term::Zero]]).collect();
+        mapping.order = order_of_evaluation(&mapping.expressions).unwrap();
+        assert_eq!(mapping.counter(&[2])(Term::Sum(0)), 400_000);
     }
 
     #[test]

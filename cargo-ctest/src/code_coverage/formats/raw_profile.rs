@@ -13,6 +13,9 @@ use super::bytes::Bytes;
 const MAGIC_64_BIT: u64 = u64::from_be_bytes(*b"\xfflprofr\x81");
 const MAGIC_32_BIT: u64 = u64::from_be_bytes(*b"\xfflprofR\x81");
 
+/// A process would take months to count this far.
+const IMPOSSIBLE: u64 = 1 << 56;
+
 /// The counters of the functions that ran, in one process or summed over many.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Counters(HashMap<FunctionKey, Vec<u64>>);
@@ -23,9 +26,9 @@ impl Counters {
         self.0.get(&function).map_or(&[], Vec::as_slice)
     }
 
-    /// The functions that ran.
-    pub fn functions(&self) -> impl Iterator<Item = FunctionKey> {
-        self.0.keys().copied()
+    /// The functions that ran, each with its counters.
+    pub fn functions(&self) -> impl Iterator<Item = (&FunctionKey, &Vec<u64>)> {
+        self.0.iter()
     }
 
     /// Adds the counters of other processes to these.
@@ -62,7 +65,12 @@ impl Counters {
                     name: fields.u64()?,
                     body: fields.u64()?,
                 };
-                self.add(function, counts.iter().copied().map(u64::from_le_bytes));
+                let counts = counts.iter().copied().map(u64::from_le_bytes);
+                ensure!(
+                    counts.clone().all(|count| count < IMPOSSIBLE),
+                    "a counter is higher than any process can count: the profile is damaged"
+                );
+                self.add(function, counts);
             }
         }
         Ok(())
@@ -164,6 +172,26 @@ mod tests {
         for length in 0..whole.len() {
             let result = Counters::default().add_raw_profile(&whole[..length]);
             assert!(result.is_err(), "{length}");
+        }
+    }
+
+    #[test]
+    fn a_counter_that_was_overwritten_is_an_error() {
+        let mut damaged = profile(10);
+        *damaged.last_mut().unwrap() = 0xaa;
+        let error = Counters::default().add_raw_profile(&damaged).unwrap_err();
+        assert!(error.to_string().contains("damaged"));
+    }
+
+    #[test]
+    fn a_profile_with_any_byte_changed_gives_no_panic_and_no_more_counters_than_it_has() {
+        let whole = profile(10);
+        for (at, byte) in (0..whole.len()).flat_map(|at| [0, 1, 0x80, 0xff].map(|it| (at, it))) {
+            let (mut damaged, mut counters) = (whole.clone(), Counters::default());
+            damaged[at] = byte;
+            if counters.add_raw_profile(&damaged).is_ok() {
+                assert!(counters.functions().all(|(_, counts)| counts.len() <= 3));
+            }
         }
     }
 
