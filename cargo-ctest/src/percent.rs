@@ -21,7 +21,10 @@ impl Share {
     /// What `name` has, if this share of its tuples doesn't meet the threshold.
     pub fn shortfall(self, name: &str, threshold: Threshold) -> Option<String> {
         let Self { part, whole } = self;
-        (!self.meets(threshold)).then(|| format!("{name} has {self} ({part} of {whole} tuples)"))
+        (!self.meets(threshold)).then(|| match whole {
+            0 => format!("{name} has no tuple to measure"),
+            _ => format!("{name} has {self} ({part} of {whole} tuples)"),
+        })
     }
 }
 

@@ -132,3 +132,26 @@ fn the_next_strength_is_a_labelled_estimate_past_the_cap() {
         true
     );
 }
+
+#[test]
+fn a_test_of_known_failures_alone_meets_no_gate_and_says_why() {
+    let source = r#"#[combinatorial(known_failure(when = "a || !a", reason = ""))]
+        fn f(a: bool, _b: bool) { panic!("{a}") }"#;
+    let (run, _) = Fixture::with_tests("gate_excused", source).report("--fail-under-tway 0");
+    run.exits(3)
+        .says("f has no tuple outside its known failures");
+}
+
+#[test]
+fn a_run_of_many_tests_prints_the_worst_and_counts_the_rest() {
+    let test =
+        |i| format!("#[combinatorial] fn f{i:02}(#[values({i})] n: u8) {{ assert!(n < 55) }}");
+    let fixture = Fixture::with_tests("gate_many", &String::from_iter((0..80).map(test)));
+    let (run, report) = fixture.report("--fail-under-tway 100 --skip f00 --no-follow-ups");
+    run.exits(1)
+        .says("... and 5 more failing tests")
+        .says("passed at t+1\nf55 ")
+        .says("other tests: 29 at 100%, 1 filtered out")
+        .says("... and 5 more reasons");
+    assert_eq!(items(&report["gates"][0]["shortfalls"]).len(), 25);
+}

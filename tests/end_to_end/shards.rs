@@ -5,7 +5,7 @@ use std::fs;
 use ctest_core::protocol::RECORDS_VARIABLE;
 use serde_json::Value;
 
-use crate::fixture::{Fixture, Run, items, test};
+use crate::fixture::{Fixture, Run, items, manifest, test};
 
 /// Each instantiation takes other branches, and a caught panic makes a count negative.
 const LIBRARY: &str = r#"
@@ -250,4 +250,34 @@ fn records_from_another_runner_merge_and_a_case_with_none_did_not_pass() {
         .ctest("report records")
         .exits(2)
         .says("other source");
+}
+
+#[test]
+fn runs_of_two_packages_merge_with_their_notes_and_gates_by_name() {
+    let library = "pub fn bit(on: bool) -> u8 { if on { 1 } else { 0 } }
+        #[cfg(test)] #[ctest_macros::combinatorial] fn NAME(on: bool) { ctest_macros::assume!(on); bit(on); }";
+    let gates = "[package.metadata.ctest]\nfail-under-branches = 50\nfail-under-tway = 100\n";
+    let fixture = Fixture::new("shards-packages")
+        .file(
+            "Cargo.toml",
+            "[workspace]\nresolver = '3'\nmembers = ['left', 'right']",
+        )
+        .file("left/src/main.rs", "fn main() {}");
+    for name in ["left", "right"] {
+        fixture.write(&format!("{name}/Cargo.toml"), &(manifest(name) + gates));
+        fixture.write(
+            &format!("{name}/src/lib.rs"),
+            &library.replace("NAME", &name[..1]),
+        );
+    }
+    for name in ["left", "right"] {
+        fixture
+            .ctest(&format!("-p {name} --lib --json {name}.json"))
+            .exits(3);
+    }
+    (fixture.ctest("report left.json right.json").exits(3))
+        .says("did not build them: bin left of left")
+        .says("l (left) has 50.0%")
+        .says("gate met: branch coverage of 50% in left")
+        .says("gate met: branch coverage of 50% in right");
 }

@@ -31,4 +31,4 @@ pub use litter::Litter;
 pub use measurement::{CodeCoverage, Ending, Measurement, Reader, Snapshot};
 pub use profiles::{discard_profiles, record_profiles};
 pub use reach::Reach;
-pub use sums::{FileSums, FunctionSums};
+pub use sums::{FileSums, FunctionSums, Totals};

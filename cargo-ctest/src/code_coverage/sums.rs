@@ -4,12 +4,12 @@
 //! Nor do counts that were cut off at zero. These are linear in the counters, so the sums of
 //! several runs are exactly those of one run of all their cases.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
-use indexmap::IndexMap;
-use indexmap::map::Entry;
 use serde::{Deserialize, Serialize};
 
-use super::counts::{Branch, Function, Region};
+use super::counts::{Branch, Function, Region, Span};
 
 /// The sums of one source file.
 #[derive(Debug)]
@@ -54,36 +54,52 @@ impl FunctionSums {
         }
     }
 
-    /// The functions of several runs, with the sums of each added up.
-    pub fn union(functions: impl IntoIterator<Item = Self>) -> Result<Vec<Self>> {
-        let mut union = IndexMap::<_, Self>::new();
-        for function in functions {
-            match union.entry((function.name.clone(), function.hash.clone())) {
-                Entry::Occupied(mut known) => known.get_mut().add(&function)?,
-                Entry::Vacant(place) => _ = place.insert(function),
-            }
-        }
-        Ok(union.into_values().collect())
+    pub fn ran(&self) -> bool {
+        let outcomes = self.branches.iter().flat_map(|it| it.counts).flatten();
+        (self.regions.iter().map(|it| it.count).chain(outcomes)).any(|sum| sum != 0)
     }
 
-    fn add(&mut self, other: &Self) -> Result<()> {
-        let spans = |of: &Self| -> Vec<_> {
-            let regions = of.regions.iter().map(|region| region.span);
-            (regions.chain(of.branches.iter().map(|branch| branch.span))).collect()
-        };
+    fn spans(&self) -> impl Iterator<Item = Span> {
+        let regions = self.regions.iter().map(|region| region.span);
+        regions.chain(self.branches.iter().map(|branch| branch.span))
+    }
+}
+
+/// The functions of one file in several runs, by name and hash.
+#[derive(Default)]
+pub struct Totals(HashMap<(String, String), FunctionSums>);
+
+impl Totals {
+    /// Adds a function's sums `times` times. With 0, it only becomes part of the code.
+    pub fn add(&mut self, function: &FunctionSums, times: i64) -> Result<()> {
+        let known = self.0.entry((function.name.clone(), function.hash.clone()));
+        let known = known.or_insert_with(|| {
+            let mut idle = function.clone();
+            idle.regions.iter_mut().for_each(|it| it.count = 0);
+            (idle.branches.iter_mut()).for_each(|it| it.counts = [None; 2]);
+            idle
+        });
         ensure!(
-            spans(self) == spans(other),
+            known.regions.len() == function.regions.len() && known.spans().eq(function.spans()),
             "`{:#}` has other regions",
-            rustc_demangle::demangle(&self.name)
+            rustc_demangle::demangle(&function.name)
         );
-        for (region, other) in self.regions.iter_mut().zip(&other.regions) {
-            region.count = region.count.wrapping_add(other.count);
+        let add = |total: &mut i64, sum: i64| *total = total.wrapping_add(sum.wrapping_mul(times));
+        known.compiled |= function.compiled;
+        for (region, other) in known.regions.iter_mut().zip(&function.regions) {
+            add(&mut region.count, other.count);
         }
-        for (branch, other) in self.branches.iter_mut().zip(&other.branches) {
-            for (sum, other) in branch.counts.iter_mut().zip(other.counts) {
-                *sum = sum.map(|sum| sum.wrapping_add(other.unwrap_or(0)));
+        for (branch, other) in known.branches.iter_mut().zip(&function.branches) {
+            for (total, sum) in branch.counts.iter_mut().zip(other.counts) {
+                sum.inspect(|&sum| add(total.get_or_insert(0), sum));
             }
         }
         Ok(())
+    }
+}
+
+impl From<Totals> for Vec<FunctionSums> {
+    fn from(totals: Totals) -> Self {
+        totals.0.into_values().collect()
     }
 }

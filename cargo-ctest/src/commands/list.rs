@@ -9,8 +9,8 @@ use ctest_core::{Cell, Row, label};
 use crate::cargo::{Build, Selection};
 use crate::execute::{Filter, Test};
 use crate::exit::Exit;
-use crate::files;
-use crate::terminal::{self, BOLD, CAUTION, PLAIN, Table, counted};
+use crate::terminal::{BOLD, CAUTION, PLAIN, Table, counted};
+use crate::{files, formats};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let tests = super::matching(&tests, &arguments.filter)?;
     let blocks = tests.iter().map(|test| describe(test, &arguments.filter));
-    terminal::print(&blocks.collect::<Result<Vec<_>>>()?.join("\n"))?;
+    formats::print(&blocks.collect::<Result<Vec<_>>>()?.join("\n"))?;
     Ok(Exit::Success)
 }
 

@@ -1,5 +1,6 @@
 //! `cargo ctest report`: merges results, and applies the gates to their union.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +14,9 @@ use crate::exit::Exit;
 use crate::formats::Outputs;
 use crate::report::{FORMAT, Flaky, Gates, Report, Union};
 use crate::{files, terminal};
+
+/// A run of a million lines of source writes about 100 MB.
+const REPORT_BYTES: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,20 +76,24 @@ fn read(path: &Path) -> Result<Report> {
     struct Head {
         format: u32,
     }
+    let name = path.display();
+    ensure!(
+        fs::metadata(path).map_or(0, |it| it.len()) <= REPORT_BYTES,
+        "`{name}` is larger than a report may be ({} GB)",
+        REPORT_BYTES / 1_000_000_000
+    );
     let text = files::read_text(path)?;
-    let context = || {
-        format!(
-            "`{}` is not a report from `cargo ctest --json`",
-            path.display()
-        )
+    let report = serde_json::from_str::<Report>(&text);
+    // Another format may have other fields, and is then the better thing to say.
+    let format = match &report {
+        Ok(report) => report.format,
+        Err(_) => serde_json::from_str(&text).map_or(FORMAT, |head: Head| head.format),
     };
-    let Head { format } = serde_json::from_str(&text).with_context(context)?;
     ensure!(
         format == FORMAT,
-        "`{}` has format {format}, and this cargo-ctest reads {FORMAT}: use one version for all jobs",
-        path.display()
+        "`{name}` has format {format}, and this cargo-ctest reads {FORMAT}: use one version for all jobs"
     );
-    serde_json::from_str(&text).with_context(context)
+    report.with_context(|| format!("`{name}` is not a report from `cargo ctest --json`"))
 }
 
 /// The metadata and the root of the workspace that was tested, if this is a checkout of it, and

@@ -84,6 +84,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     arguments.settings.threads()?;
     let mut build = Build::new(&arguments.selection)?;
     arguments.default_to(&build.configuration);
+    arguments.outputs.check_paths_differ()?;
     let Arguments {
         filter,
         selection,
@@ -113,8 +114,9 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     for test in &mut tests {
         let (configuration, package) = (&built.configuration, &test.binary.package);
         let strength = (arguments.strength).or(configuration.strength(package, &test.name));
-        if let Some(t) = strength.filter(|_| filter.admits(test) && filter.matches_some(test)) {
-            test.raise_strength(t.get())?;
+        if filter.admits(test) && filter.matches_some(test) {
+            gates.check(test)?;
+            strength.map_or(Ok(()), |t| test.raise_strength(t.get()))?;
         }
         test.description.follow_ups &= !configuration.no_follow_ups(package, &test.name);
     }

@@ -84,7 +84,7 @@ fn errors(report: &Report) -> Vec<Annotation<'_>> {
                     } else {
                         &test.location
                     }),
-                    title: format!("{} {}", report.title(test), headline(test, fault)),
+                    title: format!("{} {}", test.title(), headline(test, fault)),
                     lines,
                 });
             }

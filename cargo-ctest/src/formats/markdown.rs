@@ -6,13 +6,13 @@ use std::fmt::{self, Display, Formatter};
 use super::text::shortened;
 use super::triggers::{Trigger, headline};
 use crate::exit::Exit;
-use crate::report::{Fault, Report, Status, TestReport, Untaken, spell};
+use crate::report::{Fault, Report, TestReport, Untaken, some_of, spell};
 use crate::terminal::{BOLD, Table, counted};
 
 /// With these, a summary stays below GitHub's limit of 1 MiB.
 const FAULTS_SHOWN: usize = 20;
 const CAUSES_SHOWN: usize = 4;
-const ROWS_SHOWN: usize = 500;
+const ROWS_SHOWN: usize = 100;
 const ITEMS_SHOWN: usize = 10;
 const SPAN: usize = 300;
 const BLOCK: usize = 1_000;
@@ -29,8 +29,16 @@ impl Display for Markdown<'_> {
         writeln!(f, "## {result}\n\n{}", report.tallies())?;
         for gate in &report.gates {
             let verdict = if gate.met { "met" } else { "not met" };
-            writeln!(f, "\n**Gate {verdict}:** {}", gate.title())?;
-            write_list(f, gate.shortfalls.iter().map(|line| span(line)), 0)?;
+            let title = gate
+                .package
+                .as_ref()
+                .map_or(gate.title(), |_| span(&gate.title()));
+            writeln!(f, "\n**Gate {verdict}:** {title}")?;
+            write_list(
+                f,
+                gate.shortfalls.iter().map(|line| span(line)),
+                gate.shortfalls.len(),
+            )?;
         }
         self.write_faults(f)?;
         for (case, failure) in report.ordinary_failures().take(FAULTS_SHOWN) {
@@ -40,13 +48,16 @@ impl Display for Markdown<'_> {
         }
         if !report.tests.is_empty() {
             writeln!(f, "\n### t-way coverage\n")?;
-            write_table(f, &report.table())?;
+            let (table, rest) = report.short_table(ROWS_SHOWN);
+            write_table(f, &table)?;
+            rest.iter().try_for_each(|rest| writeln!(f, "\n{rest}"))?;
             self.write_missing(f)?;
         }
         if let Some(code) = report.code.as_ref().filter(|code| !code.files.is_empty()) {
             writeln!(f, "\n### Code coverage\n")?;
             write_table(f, &code.table())?;
-            write_list(f, code.notes().iter().map(|note| span(note)), 0)?;
+            let notes = code.notes();
+            write_list(f, notes.iter().map(|note| span(note)), notes.len())?;
         }
         self.write_model_gaps(f)
     }
@@ -62,7 +73,7 @@ impl Markdown<'_> {
             writeln!(f, "\n### {}", counted(faults.len(), "fault"))?;
         }
         for (test, fault) in faults.iter().take(FAULTS_SHOWN) {
-            let (title, location) = (span(&self.0.title(test)), span(&fault.location));
+            let (title, location) = (span(&test.title()), span(&fault.location));
             writeln!(f, "\n#### {title} {}, at {location}", headline(test, fault))?;
             let triggers = Trigger::all(test, fault);
             for trigger in triggers.iter().take(CAUSES_SHOWN) {
@@ -80,31 +91,31 @@ impl Markdown<'_> {
 
     fn write_model_gaps(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let untaken = self.0.untaken();
-        let inert = |test: &TestReport| {
-            let hint = test.inert_hint(span)?;
-            Some(format!("{}: {hint}", span(&self.0.title(test))))
+        let inert = |(_, test): (_, &TestReport)| {
+            let names = some_of(test.inert_parameters.iter().map(|name| span(name)));
+            format!("{names} in {}", span(&test.title()))
         };
-        let inert: Vec<String> = self.0.tests.iter().filter_map(inert).collect();
+        let inert: Vec<String> = self.0.inert_tests().map(inert).collect();
         if !(untaken.is_empty() && inert.is_empty()) {
             writeln!(f, "\n### Gaps in the models")?;
         }
-        write_list(f, inert.into_iter(), 0)?;
         if !untaken.is_empty() {
             writeln!(f, "\nNo passing case takes {}:", Untaken::count(&untaken))?;
         }
         let item = |it: &Untaken| format!("{} is {}", span(&it.place), it.words);
-        write_list(f, untaken.iter().map(item), 0)
+        write_list(f, untaken.iter().map(item), untaken.len())?;
+        if !inert.is_empty() {
+            writeln!(f, "\nThese parameters {}:", Report::INERT)?;
+        }
+        let count = inert.len();
+        write_list(f, inert.into_iter(), count)
     }
 
     fn write_missing(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let missing = |test: &TestReport| {
-            test.tuples.share(0).whole - test.tuples.passed + test.negative.required
-                - test.negative.passed
-        };
-        let tests = self.0.tests.iter();
-        let tests = tests.filter(|test| test.status == Status::Selected && missing(test) > 0);
+        let missing = |test: &TestReport| test.missing_counts().iter().sum::<u64>();
+        let tests = self.0.finished_tests().filter(|test| missing(test) > 0);
         for test in tests.take(FAULTS_SHOWN) {
-            let (title, count) = (span(&self.0.title(test)), missing(test));
+            let (title, count) = (span(&test.title()), missing(test));
             writeln!(f, "\n{title} is missing {}:", counted(count, "tuple"))?;
             let listed = test.missing.iter().chain(&test.negative.missing);
             write_list(f, listed.map(|tuple| span(&spell(tuple))), count as usize)?;
@@ -113,20 +124,19 @@ impl Markdown<'_> {
     }
 }
 
-/// The first items. There are `total` in all, if that is more than are given.
+/// The first of `total` items.
 fn write_list(
     f: &mut Formatter<'_>,
     items: impl Iterator<Item = String>,
     total: usize,
 ) -> fmt::Result {
-    let items: Vec<String> = items.collect();
-    if !items.is_empty() {
+    if total > 0 {
         writeln!(f)?;
     }
-    for item in items.iter().take(ITEMS_SHOWN) {
+    for item in items.take(ITEMS_SHOWN) {
         writeln!(f, "- {item}")?;
     }
-    match total.max(items.len()).saturating_sub(ITEMS_SHOWN) {
+    match total.saturating_sub(ITEMS_SHOWN) {
         0 => Ok(()),
         more => writeln!(f, "- and {more} more"),
     }
@@ -134,8 +144,7 @@ fn write_list(
 
 /// A table whose first column holds names, and the rest figures.
 fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
-    let rows = table.rows();
-    for (index, row) in rows.iter().enumerate().take(1 + ROWS_SHOWN) {
+    for (index, row) in table.rows().iter().enumerate() {
         for (column, (style, text)) in row.iter().enumerate() {
             match (index, column, text.trim()) {
                 (1.., _, text) if *style == BOLD => write!(f, "| **{text}** ")?,
@@ -148,7 +157,7 @@ fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
             writeln!(f, "|:--|{}", "--:|".repeat(row.len() - 1))?;
         }
     }
-    write_rest(f, rows.len() - 1, ROWS_SHOWN, "more row")
+    Ok(())
 }
 
 fn write_rest(f: &mut Formatter<'_>, all: usize, shown: usize, noun: &str) -> fmt::Result {

@@ -55,7 +55,7 @@ impl Outputs {
         }
     }
 
-    fn check_paths_differ(&self) -> Result<()> {
+    pub fn check_paths_differ(&self) -> Result<()> {
         let paths = [
             &self.json,
             &self.html,

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anstyle::Style;
-use anyhow::{Context, Result};
 use ctest_core::label;
 use serde::{Deserialize, Serialize};
 
+use super::text::some_of;
 use crate::code_coverage::{
     Branch, CodeCoverage, Figures, FileCoverage, FileSums, FunctionSums, Reader, Region, Tally,
 };
@@ -88,36 +88,6 @@ impl From<CodeCoverage> for Code {
     }
 }
 
-impl Code {
-    /// The coverage of one run of the cases of all the parts.
-    pub(super) fn union(parts: Vec<Self>) -> Result<Option<Self>> {
-        let mut parts = parts.into_iter();
-        let Some(mut all) = parts.next() else {
-            return Ok(None);
-        };
-        for part in parts {
-            for (path, mut file) in part.files {
-                if let Some(known) = all.files.remove(&path) {
-                    let functions =
-                        FunctionSums::union(known.functions.into_iter().chain(file.functions))
-                            .with_context(|| format!("the files hold other builds of `{path}`"))?;
-                    file = CodeFile::new(FileSums {
-                        package: file.package,
-                        source: file.source,
-                        functions,
-                    });
-                }
-                all.files.insert(path, file);
-            }
-            (all.unlinked_packages).retain(|it| part.unlinked_packages.contains(it));
-            (all.unbuilt_targets).retain(|it| part.unbuilt_targets.contains(it));
-            all.should_panic_cases += part.should_panic_cases;
-        }
-        all.total = all.files.values().map(|file| file.figures).sum();
-        Ok(Some(all))
-    }
-}
-
 impl From<Tally> for Share {
     fn from(tally: Tally) -> Self {
         Self {
@@ -162,7 +132,7 @@ impl Code {
             ),
         ] {
             if !names.is_empty() {
-                notes.push(format!("{heading}: {}", names.join(", ")));
+                notes.push(format!("{heading}: {}", some_of(names.iter().cloned())));
             }
         }
         notes

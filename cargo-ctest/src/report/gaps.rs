@@ -5,12 +5,13 @@ use std::fmt::{self, Write};
 use ctest_core::label;
 use serde::Serialize;
 
+use super::text::{some_of, write_rest};
 use super::{Progress, Report, Status, TestReport, inert};
-use crate::code_coverage::Reach;
-use crate::terminal::{BOLD, counted};
+use crate::code_coverage::{Reach, Tally};
+use crate::terminal::counted;
 
 /// In the terminal. The HTML report marks all.
-const BRANCHES_SHOWN: usize = 10;
+const SHOWN: usize = 10;
 
 /// A condition with an outcome that no passing case had.
 #[derive(Serialize)]
@@ -29,20 +30,26 @@ impl TestReport {
         self.reach = reach;
         self.inert_parameters = inert::parameters(self);
     }
-
-    /// A sentence on its inert parameters, if it has any.
-    pub fn inert_hint(&self, quote: fn(&str) -> String) -> Option<String> {
-        let (last, others) = self.inert_parameters.split_last()?;
-        let others = Vec::from_iter(others.iter().map(|name| quote(name))).join(", ");
-        let or = if others.is_empty() { "" } else { " or " };
-        let (last, cases) = (quote(last), counted(self.cases.len(), "case"));
-        Some(format!(
-            "in its {cases}, the value of {others}{or}{last} never changed which workspace code ran"
-        ))
-    }
 }
 
 impl Report {
+    /// Heads the list of [`Self::inert_tests`].
+    pub const INERT: &str = "never changed which code ran, so other values may reach more";
+
+    /// The tests with inert parameters and with something left to reach: a region or a branch that
+    /// no case did, in a file that they run. In any other test, such a parameter is no gap.
+    pub fn inert_tests(&self) -> impl Iterator<Item = (usize, &TestReport)> {
+        let has_gap = |path: &String| {
+            let file = self.code.as_ref().and_then(|code| code.files.get(path));
+            let is_short = |tally: Tally| tally.covered < tally.total;
+            file.is_some_and(|it| is_short(it.figures.regions) || is_short(it.figures.branches))
+        };
+        self.tests.iter().enumerate().filter(move |(_, test)| {
+            let mut paths = test.reach.iter().flat_map(|reach| reach.files.keys());
+            !test.inert_parameters.is_empty() && paths.any(has_gap)
+        })
+    }
+
     /// First those that were reached, since one more value may be all that they need. There are
     /// none while some case is yet to run, as in a shard.
     pub fn untaken(&self) -> Vec<Untaken> {
@@ -82,22 +89,25 @@ impl Report {
         if !untaken.is_empty() {
             writeln!(f, "\nno passing case takes {}:", Untaken::count(&untaken))?;
         }
-        for Untaken { place, words, .. } in untaken.iter().take(BRANCHES_SHOWN) {
+        for Untaken { place, words, .. } in untaken.iter().take(SHOWN) {
             writeln!(f, "    {place} is {words}")?;
         }
-        if let more @ 1.. = untaken.len().saturating_sub(BRANCHES_SHOWN) {
+        if let more @ 1.. = untaken.len().saturating_sub(SHOWN) {
             writeln!(
                 f,
                 "    ... and {} (see --html)",
                 counted(more, "more condition")
             )?;
         }
-        for test in &self.tests {
-            if let Some(hint) = test.inert_hint(|name| format!("`{name}`")) {
-                writeln!(f, "\n{BOLD}{}{BOLD:#}: {hint}", self.title(test))?;
-            }
+        let mut tests = self.inert_tests().peekable();
+        if tests.peek().is_some() {
+            writeln!(f, "\nthese parameters {}:", Self::INERT)?;
         }
-        Ok(())
+        for (_, test) in tests.by_ref().take(SHOWN) {
+            let names = some_of(test.inert_parameters.iter().map(|name| format!("`{name}`")));
+            writeln!(f, "    {names} in {}", test.title())?;
+        }
+        write_rest(f, "    ", tests.count(), "more test")
     }
 }
 

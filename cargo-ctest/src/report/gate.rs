@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
+use ctest_core::limits;
+use ctest_core::measure::MeasureError;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Report, Status, TestReport};
+use super::{Code, Report, Status, TestReport, tuples};
 use crate::code_coverage::{Figures, Tally};
 use crate::configuration::{Configuration, Table};
+use crate::execute::Test;
 use crate::exit::Exit;
 use crate::percent::{Share, Threshold, TwayThreshold};
 
@@ -35,6 +39,9 @@ pub struct Gates {
 pub struct GateResult {
     /// What it measures, such as `t-way`, `3-way`, `branch` or `region`.
     pub name: String,
+    /// The package whose own code it is on, if it is that package's gate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
     pub percent: f64,
     pub met: bool,
     /// False if it needs code coverage, and that could not be measured.
@@ -47,6 +54,7 @@ impl GateResult {
     pub fn new(name: String, threshold: Threshold, shortfalls: Vec<String>) -> Self {
         Self {
             name,
+            package: None,
             percent: threshold.percent(),
             met: shortfalls.is_empty(),
             measured: true,
@@ -55,10 +63,18 @@ impl GateResult {
     }
 
     fn on_tuples(gate: TwayThreshold, tests: &[&TestReport], report: &Report) -> Self {
+        let has_one_package = (report.tests.windows(2)).all(|it| it[0].package == it[1].package);
         let shortfall = |test: &&TestReport| {
-            let (title, negative) = (report.title(test), &test.negative);
+            let title = match has_one_package || test.has_namesake {
+                true => test.title(),
+                false => format!("{} ({})", test.name, test.package),
+            };
+            let (share, negative) = (share(test, gate.strength), &test.negative);
             [
-                share(test, gate.strength).shortfall(&title, gate.threshold),
+                match share.whole == 0 && test.tuples.excused > 0 {
+                    true => Some(format!("{title} has no tuple outside its known failures")),
+                    false => share.shortfall(&title, gate.threshold),
+                },
                 negative.shortfall(negative.passed, &title, gate.threshold),
             ]
         };
@@ -90,7 +106,9 @@ impl GateResult {
 
     /// Such as `t-way coverage of 100%`.
     pub fn title(&self) -> String {
-        format!("{} coverage of {}%", self.name, self.percent)
+        let package = self.package.as_ref().map(|name| format!(" in {name}"));
+        let (name, percent, package) = (&self.name, self.percent, package.unwrap_or_default());
+        format!("{name} coverage of {percent}%{package}")
     }
 
     pub fn exit(&self) -> Exit {
@@ -131,23 +149,39 @@ impl Gates {
         })
     }
 
-    fn of_test(&self, test: &TestReport) -> &[TwayThreshold] {
+    fn of_test(&self, package: &str, name: &str) -> &[TwayThreshold] {
         match &self.fail_under_tway[..] {
-            [] => self.configuration.tway(&test.package, &test.name),
+            [] => self.configuration.tway(package, name),
             flags => flags,
         }
     }
 
     /// The strengths that must be measured beside the test's own.
-    pub(super) fn strengths(&self, test: &TestReport) -> BTreeSet<usize> {
-        (self.of_test(test).iter().filter_map(|gate| gate.strength)).collect()
+    pub(super) fn strengths(&self, package: &str, name: &str) -> BTreeSet<usize> {
+        let gates = self.of_test(package, name).iter();
+        gates.filter_map(|gate| gate.strength).collect()
+    }
+
+    /// Refuses a gate on more tuples than can be counted, before a run is spent on it.
+    pub fn check(&self, test: &Test) -> Result<()> {
+        let sizes = test.declared.design.model.sizes();
+        for t in self.strengths(&test.binary.package, &test.name) {
+            if t < sizes.len() && tuples::count(&sizes, t) > limits::MEASURED_TUPLES.into() {
+                let name = &test.name;
+                bail!(
+                    "can't gate `{name}` at t = {t}: {}",
+                    MeasureError::TooManyTuples
+                );
+            }
+        }
+        Ok(())
     }
 
     pub fn apply(&self, report: &Report) -> Vec<GateResult> {
         let mut gated: IndexMap<TwayThreshold, Vec<&TestReport>> =
             (self.fail_under_tway.iter().map(|&gate| (gate, Vec::new()))).collect();
         for test in report.tests.iter().filter(|t| t.status == Status::Selected) {
-            for &gate in self.of_test(test) {
+            for &gate in self.of_test(&test.package, &test.name) {
                 gated.entry(gate).or_default().push(test);
             }
         }
@@ -174,7 +208,12 @@ impl Gates {
         }
         let packages = &self.configuration.packages;
         let own = |name: &str| packages.get(name).and_then(unit.threshold);
-        let of_package = |name: &String| Some(judge(name, own(name)?, &|owner| owner == name));
+        let of_package = |name: &String| {
+            Some(GateResult {
+                package: Some(name.clone()),
+                ..judge(name, own(name)?, &|owner| owner == name)
+            })
+        };
         let mut results: Vec<_> = packages.keys().filter_map(of_package).collect();
         if results.len() < packages.len() {
             let subject = if results.is_empty() {

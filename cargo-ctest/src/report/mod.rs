@@ -1,7 +1,6 @@
 //! The results of a run, as data. The JSON report is this data, and `docs/json.md` describes it:
 //! users store these files, so fields may be added but never changed.
 
-mod absent;
 mod case;
 mod code;
 mod comparison;
@@ -16,10 +15,11 @@ mod merge;
 mod negative;
 mod ordinary;
 mod source;
+mod table;
 mod text;
 mod tuples;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use ctest_core::protocol::Description;
@@ -43,7 +43,7 @@ pub use gate::{GateResult, Gates};
 pub use merge::Union;
 pub use negative::Negative;
 pub use ordinary::OrdinaryTests;
-pub use text::spell;
+pub use text::{some_of, spell};
 pub use tuples::{AtStrength, Tuples, next_strength};
 
 pub const FORMAT: u32 = 1;
@@ -99,6 +99,9 @@ pub struct TestReport {
     pub extra_runs: u64,
     #[serde(default)]
     pub follow_ups: Ending,
+    /// Another test of the report has its name.
+    #[serde(skip)]
+    has_namesake: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -129,16 +132,30 @@ pub enum Status {
 impl Report {
     /// A report on which no gate has been tried yet.
     pub fn new(tests: Vec<TestReport>) -> Self {
-        Self {
+        let mut report = Self {
             format: FORMAT,
-            tests,
+            tests: Vec::new(),
             code: None,
             gates: Vec::new(),
             ordinary: Vec::new(),
             shards: BTreeSet::new(),
             sources: BTreeMap::new(),
             metadata: Written::default(),
+        };
+        report.set_tests(tests);
+        report
+    }
+
+    fn set_tests(&mut self, mut tests: Vec<TestReport>) {
+        let mut is_shared = HashMap::new();
+        for test in &tests {
+            let entry = is_shared.entry(test.name.clone());
+            entry.and_modify(|it| *it = true).or_insert(false);
         }
+        for test in &mut tests {
+            test.has_namesake = is_shared[&test.name];
+        }
+        self.tests = tests;
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
@@ -241,13 +258,24 @@ impl TestReport {
             cases,
             extra_runs: 0,
             follow_ups: Ending::default(),
+            has_namesake: false,
+        }
+    }
+
+    /// Its name, with its package and target if another test has that name.
+    pub fn title(&self) -> String {
+        let (name, package, target) = (&self.name, &self.package, &self.target);
+        match self.has_namesake {
+            true => format!("{name} ({package}, {} {})", target.kind, target.name),
+            false => name.clone(),
         }
     }
 
     /// Works out every figure of its tuples from the outcomes of its cases.
     fn count(&mut self, declared: &Description, gates: &Gates) -> Result<()> {
         let outcomes: Vec<Outcome> = self.cases.iter().map(|case| case.outcome).collect();
-        let gated = (self.status == Status::Selected).then(|| gates.strengths(self));
+        let gated =
+            (self.status == Status::Selected).then(|| gates.strengths(&self.package, &self.name));
         let built = self.is_of_features().then(|| Description {
             rows: self.built_rows(&declared.design.model),
             ..declared.clone()

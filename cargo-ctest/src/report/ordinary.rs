@@ -4,10 +4,11 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use super::text::write_rest;
 use super::{Case, Report, Target, fault_text};
 use crate::cargo::Binary;
 use crate::execute::{Failure, Ordinary};
-use crate::terminal::{BAD, BOLD, counted};
+use crate::terminal::{BAD, BOLD};
 
 /// In the terminal. The JSON report has all.
 const FAILURES_SHOWN: usize = 20;
@@ -61,13 +62,6 @@ impl Report {
             fault_text::write_message(f, &failure.message)?;
             (case.rerun.iter()).try_for_each(|command| writeln!(f, "  rerun: {command}"))?;
         }
-        match failures.count() {
-            0 => Ok(()),
-            more => writeln!(
-                f,
-                "\n... and {} (see --json)",
-                counted(more, "more failure")
-            ),
-        }
+        write_rest(f, "\n", failures.count(), "more failure")
     }
 }

@@ -7,31 +7,33 @@ use ctest_core::label;
 use super::{Case, GateResult, Progress, Report, Status, TestReport, Values, fault_text};
 use crate::execute::Outcome;
 use crate::exit::Exit;
-use crate::percent::Share;
-use crate::terminal::{BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
+use crate::terminal::{BAD, BOLD, CAUTION, GOOD, counted};
 
-/// For each test. The JSON report has more.
-const MISSING_SHOWN: usize = 10;
+/// With these, a run of any size prints a few screens. The JSON and HTML reports have the rest.
+const ROWS_SHOWN: usize = 50;
+const TESTS_SHOWN: usize = 20;
+const ITEMS_SHOWN: usize = 10;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for test in self.tests.iter().filter(|test| !test.faults.is_empty()) {
-            fault_text::write(f, &self.title(test), test)?;
+        let mut faulty = self.tests.iter().filter(|test| !test.faults.is_empty());
+        for test in faulty.by_ref().take(TESTS_SHOWN) {
+            fault_text::write(f, &test.title(), test)?;
         }
+        write_rest(f, "\n", faulty.count(), "more failing test")?;
         self.write_ordinary_failures(f)?;
         if !self.tests.is_empty() {
-            write!(f, "\n{}", self.table().render("", 1))?;
+            let (table, rest) = self.short_table(ROWS_SHOWN);
+            write!(f, "\n{}", table.render("", 1))?;
+            (rest.iter()).try_for_each(|rest| writeln!(f, "{rest} (see --html)"))?;
         }
-        for test in self
-            .tests
-            .iter()
-            .filter(|test| test.status == Status::Selected)
-        {
-            // The cases that are pending may hold them all.
-            if test.cases.iter().all(|it| it.progress != Progress::Pending) {
-                self.write_gaps(f, test)?;
-            }
+        let mut incomplete = self.finished_tests().filter(|test| {
+            test.missing_counts() != [0, 0] || test.tuples.excused + test.negative.excused > 0
+        });
+        for test in incomplete.by_ref().take(TESTS_SHOWN) {
+            write_missing(f, test)?;
         }
+        write_rest(f, "\n", incomplete.count(), "more such test")?;
         if let Some(code) = &self.code {
             write!(f, "\n{code}")?;
         }
@@ -40,119 +42,58 @@ impl fmt::Display for Report {
     }
 }
 
+/// The tuples of one test that no passing case holds.
+fn write_missing(f: &mut impl Write, test: &TestReport) -> fmt::Result {
+    let (title, negative) = (test.title(), &test.negative);
+    let kinds = [
+        ("tuple", test.tuples.excused, &test.missing),
+        ("negative tuple", negative.excused, &negative.missing),
+    ];
+    for ((noun, excused, listed), missing) in kinds.into_iter().zip(test.missing_counts()) {
+        if excused > 0 {
+            let excused = counted(excused, &format!("more {noun}"));
+            writeln!(
+                f,
+                "\n{BOLD}{title}{BOLD:#} has {excused} that only known failures hold, outside the gate"
+            )?;
+        }
+        if missing > 0 {
+            let count = counted(missing, noun);
+            writeln!(f, "\n{BOLD}{title}{BOLD:#} is missing {count}:")?;
+        }
+        for tuple in listed.iter().take(ITEMS_SHOWN) {
+            writeln!(f, "    {}", spell(tuple))?;
+        }
+        if let more @ 1.. = missing.saturating_sub(ITEMS_SHOWN as u64) {
+            writeln!(f, "    ... and {more} more (see --json)")?;
+        }
+    }
+    Ok(())
+}
+
+/// Says after `lead` how many were left out, if any were.
+pub(super) fn write_rest(f: &mut impl Write, lead: &str, more: usize, noun: &str) -> fmt::Result {
+    match more {
+        0 => Ok(()),
+        _ => writeln!(f, "{lead}... and {} (see --json)", counted(more, noun)),
+    }
+}
+
+/// The first names, with commas between them.
+pub fn some_of(mut names: impl Iterator<Item = String>) -> String {
+    let shown = Vec::from_iter(names.by_ref().take(ITEMS_SHOWN)).join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
 impl Report {
-    /// The test's name, with its package and target if another test has that name.
-    pub fn title(&self, test: &TestReport) -> String {
-        match self
-            .tests
-            .iter()
-            .filter(|other| other.name == test.name)
-            .count()
-        {
-            1 => test.name.clone(),
-            _ => format!(
-                "{} ({}, {} {})",
-                test.name, test.package, test.target.kind, test.target.name
-            ),
-        }
-    }
-
-    pub fn table(&self) -> Table {
-        let headings = [
-            "test",
-            "cases",
-            "t",
-            "tuples",
-            "planned",
-            "executed",
-            "passed",
-            "passed at t+1",
-        ];
-        let any_negative = self.tests.iter().any(|test| test.negative.required > 0);
-        let negative = any_negative.then_some("negative passed");
-        let mut table = Table::new(headings.into_iter().chain(negative));
-        for test in &self.tests {
-            let tuples = &test.tuples;
-            let counts = [
-                test.cases.len() as u64,
-                test.strength as u64,
-                tuples.share(0).whole,
-            ];
-            let mut cells = vec![(PLAIN, self.title(test))];
-            cells.extend(counts.map(|count| (PLAIN, count.to_string())));
-            cells.push((PLAIN, tuples.share(tuples.planned).to_string()));
-            match test.status {
-                Status::Ignored => cells.push((CAUTION, "ignored".to_owned())),
-                Status::FilteredOut => cells.push((PLAIN, "filtered".to_owned())),
-                Status::Selected => {
-                    let passed = tuples.share(tuples.passed);
-                    let style = |share: Share| if share.part == share.whole { GOOD } else { BAD };
-                    cells.push((PLAIN, tuples.share(tuples.executed).to_string()));
-                    cells.push((style(passed), passed.to_string()));
-                    let next = test
-                        .other_strengths
-                        .iter()
-                        .find(|at| at.strength == test.strength + 1);
-                    cells.push((
-                        PLAIN,
-                        match next {
-                            Some(next) if next.estimated => format!("{} (estimate)", next.share()),
-                            Some(next) => format!("{} of {}", next.share(), next.required),
-                            None => "-".to_owned(),
-                        },
-                    ));
-                    if let share @ Share { whole: 1.., .. } =
-                        test.negative.share(test.negative.passed)
-                    {
-                        cells.push((style(share), format!("{share} of {}", share.whole)));
-                    }
-                }
-            }
-            table.row(cells);
-        }
-        table
-    }
-
-    /// The tuples of one test that no passing case holds.
-    fn write_gaps(&self, f: &mut impl Write, test: &TestReport) -> fmt::Result {
-        let (title, tuples, negative) = (self.title(test), &test.tuples, &test.negative);
-        for (noun, excused, passed, listed) in [
-            (
-                "tuple",
-                tuples.excused,
-                tuples.share(tuples.passed),
-                &test.missing,
-            ),
-            (
-                "negative tuple",
-                negative.excused,
-                negative.share(negative.passed),
-                &negative.missing,
-            ),
-        ] {
-            if excused > 0 {
-                let excused = counted(excused, &format!("more {noun}"));
-                writeln!(
-                    f,
-                    "\n{BOLD}{title}{BOLD:#} has {excused} that only known failures hold, outside the gate"
-                )?;
-            }
-            let missing = passed.whole - passed.part;
-            if missing > 0 {
-                writeln!(
-                    f,
-                    "\n{BOLD}{title}{BOLD:#} is missing {}:",
-                    counted(missing, noun)
-                )?;
-            }
-            for tuple in listed.iter().take(MISSING_SHOWN) {
-                writeln!(f, "    {}", spell(tuple))?;
-            }
-            if let more @ 1.. = missing.saturating_sub(MISSING_SHOWN as u64) {
-                writeln!(f, "    ... and {more} more (see --json)")?;
-            }
-        }
-        Ok(())
+    /// The selected tests with no pending case. Such a case may hold all that the others lack.
+    pub fn finished_tests(&self) -> impl Iterator<Item = &TestReport> {
+        let is_due = |case: &Case| case.progress == Progress::Pending;
+        (self.tests.iter())
+            .filter(move |it| it.status == Status::Selected && !it.cases.iter().any(is_due))
     }
 
     /// Such as `9 passed; 0 failed`.
@@ -166,21 +107,14 @@ impl Report {
 
     fn write_flaky(&self, f: &mut impl Write) -> fmt::Result {
         let mut flaky = (self.cases().chain(self.ordinary_cases())).filter(|case| case.flaky);
-        for case in flaky.by_ref().take(MISSING_SHOWN) {
+        for case in flaky.by_ref().take(ITEMS_SHOWN) {
             let (name, outcome) = (&case.name, case.outcome.words());
             writeln!(
                 f,
                 "{CAUTION}flaky{CAUTION:#}: {name} failed in only some attempts, and counts as {outcome}"
             )?;
         }
-        match flaky.count() {
-            0 => Ok(()),
-            more => writeln!(
-                f,
-                "... and {} (see --json)",
-                counted(more, "more flaky case")
-            ),
-        }
+        write_rest(f, "", flaky.count(), "more flaky case")
     }
 
     fn write_summary(&self, f: &mut impl Write) -> fmt::Result {
@@ -206,10 +140,11 @@ impl fmt::Display for GateResult {
             (BAD, "gate not met")
         };
         writeln!(f, "{style}{verdict}{style:#}: {}", self.title())?;
-        for shortfall in &self.shortfalls {
+        for shortfall in self.shortfalls.iter().take(TESTS_SHOWN) {
             writeln!(f, "    {shortfall}")?;
         }
-        Ok(())
+        let more = self.shortfalls.len().saturating_sub(TESTS_SHOWN);
+        write_rest(f, "    ", more, "more reason")
     }
 }
 

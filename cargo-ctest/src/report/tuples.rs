@@ -133,14 +133,12 @@ pub(super) fn measure(
         let next = (strength.t < sizes.len()).then(|| strength.t + 1);
         let only_shown = next.filter(|&next| strengths.insert(next));
         for t in strengths {
-            let may_estimate = only_shown == Some(t);
-            other_strengths.push(at_strength(
-                &mut meter,
-                &sizes,
-                t,
-                &passed_rows,
-                may_estimate,
-            )?);
+            let is_only_shown = only_shown == Some(t);
+            match at_strength(&mut meter, &sizes, t, &passed_rows, is_only_shown) {
+                // A figure that no gate needs is not worth the results of a run.
+                Err(_) if is_only_shown => {}
+                result => other_strengths.push(result?),
+            }
         }
     }
     Ok(Measured {
@@ -164,6 +162,11 @@ pub fn next_strength(
     next.transpose()
 }
 
+/// The t-way tuples of parameters of these sizes, valid or not.
+pub(super) fn count(sizes: &[usize], t: usize) -> u128 {
+    Strength::from(t).demands(sizes.len())[0].tuple_count(sizes)
+}
+
 fn at_strength(
     meter: &mut Meter,
     sizes: &[usize],
@@ -171,13 +174,12 @@ fn at_strength(
     rows: &[PartialRow],
     may_estimate: bool,
 ) -> Result<AtStrength, MeasureError> {
-    let all = Strength::from(t);
-    let estimated = may_estimate && all.demands(sizes.len())[0].tuple_count(sizes) > COUNTED;
+    let estimated = may_estimate && count(sizes, t) > COUNTED;
     let (required, passed) = if estimated {
         let sample = meter.estimate(t, rows, DRAWS)?;
         (sample.valid, sample.covered)
     } else {
-        let count = meter.measure_partial(&all, rows)?;
+        let count = meter.measure_partial(&t.into(), rows)?;
         (count.valid, count.covered)
     };
     Ok(AtStrength {

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::WRITTEN;
-use crate::fixture::{items, test};
+use crate::fixture::{Fixture, items, test};
 
 #[test]
 fn a_parameter_that_never_changes_the_path_is_named() {
@@ -9,7 +9,17 @@ fn a_parameter_that_never_changes_the_path_is_named() {
     let inert = |name| &test(&WRITTEN.report, name)["inert_parameters"];
     assert_eq!(inert("prices"), &json!(["size", "colour"]));
     assert_eq!([inert("hostile"), inert("ignored")], [&json!([]); 2]);
-    (WRITTEN.run).says("prices: in its 8 cases, the value of `size` or `colour` never changed");
+    (WRITTEN.run).says("may reach more:\n    `size`, `colour` in prices\n");
+}
+
+#[test]
+fn an_inert_parameter_is_no_gap_once_all_the_code_has_run() {
+    let source = "pub fn bit(on: bool) -> u8 { if on { 1 } else { 0 } }
+        #[cfg(test)] #[ctest_macros::combinatorial] fn f(on: bool, _idle: bool) { bit(on); }";
+    let fixture = Fixture::new("gaps-none").file("src/lib.rs", source);
+    let (run, report) = fixture.report_of(&mut fixture.ctest_command("--json report.json"));
+    run.exits(0).omits("never changed");
+    assert_eq!(items(&test(&report, "f")["inert_parameters"]).len(), 1);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::{MESSAGE, WRITTEN};
-use crate::fixture::Run;
+use crate::fixture::{Fixture, Run};
 
 #[test]
 fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
@@ -33,6 +33,16 @@ fn each_fault_and_unmet_gate_is_one_annotation_and_nothing_else_is_a_command() {
         "{message}"
     );
     assert!(message.chars().count() < 4096 && !message.contains(['\x1b', '\x07']));
+}
+
+#[test]
+fn a_listed_label_is_no_command() {
+    let source = r###"#[combinatorial] fn f(#[values("::error::x", "##[error]y")] _a: &str) {}"###;
+    let fixture = Fixture::with_tests("github-list", source);
+    let run = Run::of(fixture.ctest_command("list").env("GITHUB_ACTIONS", "true"));
+    let (first, rest) = run.exits(0).stdout.split_once('\n').unwrap();
+    let token = first.strip_prefix("::stop-commands::").unwrap();
+    assert!(rest.contains("##[error]y") && rest.ends_with(&format!("\n::{token}::\n")));
 }
 
 #[test]

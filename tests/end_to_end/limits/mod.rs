@@ -2,6 +2,7 @@
 
 mod attribute;
 mod files;
+mod reports;
 
 use std::ffi::OsStr;
 use std::process::Command;

@@ -95,9 +95,10 @@ function heatMap(test, choose) {
   const grid = html("div");
   const range = (side, first) => side.slice(first, first + VALUES_ON_AN_AXIS);
   const show = () => refill(grid, heatGrid(test, ...sides.map((side, index) => range(side, Number(pickers[index].value))), choose));
+  const caption = ({ name, text }) => shortened(`${name} = ${label(text)}`, 30);
   const pickers = sides.map(side => html("select", { onchange: show },
     [...side.keys()].filter(first => first % VALUES_ON_AN_AXIS === 0).map(first =>
-      html("option", { value: first }, shortened(`${side[first].name} to ${range(side, first).at(-1).name}`, 60)))));
+      html("option", { value: first }, `${caption(side[first])} to ${caption(range(side, first).at(-1))}`))));
   show();
   return html("section.natural", html("h2", "Pairs"),
     pickers.some(picker => picker.length > 1) && html("div.controls", html("label", "rows ", pickers[0]), html("label", "columns ", pickers[1]),

@@ -40,8 +40,9 @@ struct Run<'a> {
     tests: &'a [TestReport],
     /// The ordinary tests that failed.
     ordinary: Vec<&'a Case>,
-    /// For each test.
-    inert: Vec<Option<String>>,
+    /// The indexes of the tests whose inert parameters are worth a word, and that word.
+    inert: Vec<usize>,
+    inert_words: &'static str,
     untaken: Vec<Untaken>,
     untaken_count: String,
     code: Option<Figures>,
@@ -62,7 +63,6 @@ struct File<'a> {
 /// The page of a run, with the sources that lie under `root`.
 pub fn of_run(report: &Report, root: &Path) -> Result<String> {
     let untaken = report.untaken();
-    let inert = |test: &TestReport| test.inert_hint(|name| format!("“{name}”"));
     let run = Run {
         ok: report.exit() == Exit::Success,
         tallies: report.tallies(),
@@ -70,7 +70,8 @@ pub fn of_run(report: &Report, root: &Path) -> Result<String> {
         table: cells(&report.table()),
         tests: &report.tests,
         ordinary: report.ordinary_failures().map(|(case, _)| case).collect(),
-        inert: report.tests.iter().map(inert).collect(),
+        inert: report.inert_tests().map(|(index, _)| index).collect(),
+        inert_words: Report::INERT,
         untaken_count: Untaken::count(&untaken),
         untaken,
         code: report.code.as_ref().map(|code| code.total),

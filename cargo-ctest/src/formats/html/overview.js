@@ -53,12 +53,16 @@ const tallies = figures => [figures.branches, figures.regions, figures.lines].ma
   html("span.bar", { style: `--share: ${100 * covered / (total || 1)}%` }),
 ]);
 
+const inertNames = index => html("code", shortened(data.tests[index].inert_parameters.join(", "), 300));
+
 function modelGaps() {
-  const inert = [...data.tests.keys()].filter(index => data.inert[index]);
-  return inert.length + data.untaken.length > 0 && section("Gaps in the models",
-    some(inert, 10, index => html("p", testLink(index), `: ${data.inert[index]}.`)),
+  return data.inert.length + data.untaken.length > 0 && section("Gaps in the models",
     data.untaken.length > 0 && [
       html("p", `No passing case takes ${data.untaken_count}:`),
       html("ul", some(data.untaken, 10, it => html("li", place(it.place), ` is ${it.words}`))),
+    ],
+    data.inert.length > 0 && [
+      html("p", `These parameters ${data.inert_words}:`),
+      html("ul", some(data.inert, 10, index => html("li", inertNames(index), " in ", testLink(index)))),
     ]);
 }

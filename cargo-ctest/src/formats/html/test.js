@@ -18,7 +18,7 @@ function testView(index) {
       html("p.caution", `The search for causes stopped early, after ${counted(test.extra_runs, "run")}.`),
     html("section", tupleTable([index]),
       test.constraints.length > 0 && folded(counted(test.constraints.length, "constraint"), () => html("pre", test.constraints.join(";\n"))),
-      data.inert[index] && html("p", html("span.tag.caution", "gap"), ` ${data.inert[index]}`)),
+      data.inert.includes(index) && html("p", html("span.tag.caution", "gap"), " ", inertNames(index), ` ${data.inert_words}.`)),
     html("div.side-by-side", heatMap(test, choose), html("div",
       coverageCurve(test),
       missing("tuple", tuples.valid - tuples.excused - tuples.passed, test.missing),

@@ -1,23 +1,23 @@
 //! The union of several reports. Only outcomes and counts are taken over: every figure is worked
 //! out again, by the code that a run uses.
 
-use std::cmp::Reverse;
+mod absent;
+mod check;
+mod code;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use ctest_core::protocol::Description;
+use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use super::{
-    Case, Code, Flaky, Gates, OrdinaryTests, Progress, Report, Status, Target, TestReport, absent,
-};
+use self::code::CodeUnion;
+use super::{Case, Flaky, Gates, OrdinaryTests, Progress, Report, Status, Target, TestReport};
 use crate::code_coverage::Reach;
 use crate::configuration::Written;
 use crate::execute::{Outcome, Recorded};
 use crate::follow_up::Ending;
-use crate::terminal;
 
 /// A package, one of its targets, and a name in that.
 type Key = (String, Target, String);
@@ -28,8 +28,7 @@ pub struct Union {
     report: Report,
     tests: IndexMap<Key, TestReport>,
     ordinary: IndexMap<(String, Target), IndexMap<String, Case>>,
-    /// The code coverage of each file that has some, with the cases that earned it.
-    code: Vec<(HashSet<Key>, Code)>,
+    code: CodeUnion,
     /// For each thing that the files must agree on, the first file's word.
     agreed: BTreeMap<String, (String, PathBuf)>,
 }
@@ -41,25 +40,15 @@ impl Union {
             report: Report::new(Vec::new()),
             tests: IndexMap::new(),
             ordinary: IndexMap::new(),
-            code: Vec::new(),
+            code: CodeUnion::default(),
             agreed: BTreeMap::new(),
         }
     }
 
     /// Adds the report that was read from `path`, unless it is of other models or other source.
     pub fn add(&mut self, path: PathBuf, mut report: Report) -> Result<()> {
-        for test in &report.tests {
-            let rows = test
-                .description
-                .parse()
-                .map(|it: Description| it.rows.len());
-            ensure!(
-                rows == Ok(test.cases.len()) && !test.cases.is_empty(),
-                "`{}`: can't read the description of `{}`: use one version of cargo-ctest for all jobs",
-                path.display(),
-                test.name
-            );
-        }
+        let damaged = || format!("`{}` is damaged", path.display());
+        check::report(&report).with_context(damaged)?;
         for (subject, word) in identity(&report) {
             let (agreed, first) = (self.agreed.entry(subject.clone()))
                 .or_insert_with(|| (word.clone(), path.clone()));
@@ -69,7 +58,9 @@ impl Union {
             }
         }
         if let Some(code) = report.code.take() {
-            self.code.push((passed(&report), code));
+            let selected = report.metadata.packages.keys().cloned().collect();
+            (self.code.add(code, passed(&report), selected))
+                .with_context(|| format!("`{}` can't be merged", path.display()))?;
         }
         let all = &mut self.report;
         all.shards.extend(report.shards);
@@ -80,7 +71,9 @@ impl Union {
             let key = (test.package.clone(), test.target.clone(), test.name.clone());
             match self.tests.entry(key) {
                 Entry::Occupied(mut known) => known.get_mut().absorb(test, self.flaky),
-                Entry::Vacant(place) => _ = place.insert(test),
+                Entry::Vacant(place) => {
+                    check::description(place.insert(test)).with_context(damaged)?;
+                }
             }
         }
         for tests in report.ordinary {
@@ -125,18 +118,16 @@ impl Union {
     /// The report of one run of all the cases, with the gates applied.
     pub fn finish(self, gates: &Gates) -> Result<Report> {
         let mut report = self.report;
-        report.tests = self.tests.into_values().collect();
+        report.set_tests(self.tests.into_values().collect());
         let ordinary = |((package, target), cases): (_, IndexMap<_, _>)| OrdinaryTests {
             package,
             target,
             cases: cases.into_values().collect(),
         };
         report.ordinary = self.ordinary.into_iter().map(ordinary).collect();
-        let shapes: Vec<_> = self.code.iter().flat_map(|(_, code)| shape(code)).collect();
-        report.code = code(self.code, &passed(&report))?;
-        // A place is known by its index in its file, so every part must have the same places.
-        let merged: HashSet<_> = report.code.iter().flat_map(shape).collect();
-        let has_reach = shapes.iter().all(|shape| merged.contains(shape));
+        let (code, has_reach) = self.code.finish(&passed(&report))?.unzip();
+        let has_reach = has_reach == Some(true);
+        report.code = code;
         for test in &mut report.tests {
             test.count(&test.description.parse()?, gates)?;
             test.merge_faults(report.code.as_ref());
@@ -159,7 +150,7 @@ fn identity(report: &Report) -> Vec<(String, String)> {
         let cases = test.cases.iter().map(|case| case.name.as_str());
         (
             subject,
-            test.description.clone() + &cases.collect::<String>(),
+            test.description.clone() + &Vec::from_iter(cases).join("\n"),
         )
     });
     let packages = (report.sources.iter())
@@ -169,17 +160,6 @@ fn identity(report: &Report) -> Vec<(String, String)> {
     let workspace = report.metadata.workspace.to_string();
     let workspace = ("[workspace.metadata.ctest]".to_owned(), workspace);
     (models.chain(files).chain(packages).chain([workspace])).collect()
-}
-
-/// How many regions and branches each file has.
-fn shape(code: &Code) -> impl Iterator<Item = (String, usize, usize)> {
-    (code.files.iter()).map(|(path, it)| {
-        (
-            path.clone(),
-            it.counts.regions.len(),
-            it.counts.branches.len(),
-        )
-    })
 }
 
 /// The passing cases that have code coverage to give, which builds of features have not.
@@ -193,31 +173,6 @@ fn passed(report: &Report) -> HashSet<Key> {
         passed.extend(cases.map(|case| (package.clone(), target.clone(), case.name.clone())));
     }
     passed
-}
-
-/// The coverage of exactly the `passed` cases, if the parts can give it.
-fn code(mut parts: Vec<(HashSet<Key>, Code)>, passed: &HashSet<Key>) -> Result<Option<Code>> {
-    if parts.is_empty() {
-        return Ok(None);
-    }
-    parts.sort_by_key(|(cases, _)| Reverse(cases.len()));
-    let (mut counted, mut taken) = (HashSet::new(), Vec::new());
-    for (cases, code) in parts {
-        // A part with no cases still adds its code to the total.
-        let repeats = !cases.is_empty() && cases.is_subset(&counted);
-        if !repeats && cases.is_subset(passed) {
-            counted.extend(cases);
-            taken.push(code);
-        }
-    }
-    if let lacking @ 1.. = passed.len() - counted.len() {
-        terminal::warning(format_args!(
-            "code coverage is left out: for {}, no file has it apart from that of failed cases",
-            terminal::counted(lacking, "passing case")
-        ));
-        return Ok(None);
-    }
-    Code::union(taken)
 }
 
 impl TestReport {
