@@ -110,6 +110,70 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn values_past_the_first_word_of_a_bitset_match_brute_force(
+        rules in vec((0..5_usize, 0..130_usize), 1..4),
+        step in 20..400_usize,
+    ) {
+        let sizes = [130, 3, 64];
+        let mut model = model(&sizes);
+        for (kind, n) in rules {
+            model.constrain(&[
+                format!("p0 < p2 + {n}"),
+                format!("p1 == 0 || p0 > {n}"),
+                format!("p1 != 2 || p2 % 3 == {}", n % 3),
+                format!("p0 != {n}"),
+                format!("p2 * p1 <= {n}"),
+            ][kind]).unwrap();
+        }
+        let all = all_rows(&sizes);
+        let pairs = |rows: &[Row]| -> BTreeSet<Tuple> {
+            let rows = rows.iter().filter(|row| model.allows(row));
+            let cells = rows.map(|row| Vec::from_iter(Cell::of_row(row)));
+            cells.flat_map(|c| [vec![c[0], c[1]], vec![c[0], c[2]], vec![c[1], c[2]]]).collect()
+        };
+        let rows: Vec<Row> = all.iter().step_by(step).cloned().collect();
+        let (valid, covered) = (pairs(&all), pairs(&rows));
+        let mut meter = Meter::new(&model).listing(usize::MAX);
+        // The second time, the meter answers from what it has learnt.
+        for _ in 0..2 {
+            let coverage = meter.measure(&2.into(), &rows).unwrap();
+            prop_assert_eq!(coverage.covered, covered.len() as u64);
+            prop_assert_eq!(BTreeSet::from_iter(coverage.missing), &valid - &covered);
+        }
+    }
+}
+
+#[test]
+fn whole_rows_longer_than_any_strength_are_counted_exactly() {
+    let sizes = [2; 11];
+    let mut model = model(&sizes);
+    let chain = (2..11).map(|p| format!("p{} + p{} + p{p} != 2", p - 2, p - 1));
+    model.constrain(&Vec::from_iter(chain).join(";")).unwrap();
+    let coverage = Meter::new(&model).measure(&11.into(), &[]).unwrap();
+    let missing = coverage.missing.iter();
+    let rows = Vec::from_iter(missing.map(|row| Row::from_iter(row.iter().map(|c| c.value))));
+    assert_eq!(
+        BTreeSet::from_iter(rows),
+        BTreeSet::from_iter(every_row::valid_rows(&model))
+    );
+}
+
+#[test]
+fn no_row_holds_two_values_of_one_parameter() {
+    let model = model(&[2, 2]);
+    let cell = |value| Cell {
+        parameter: 0,
+        value,
+    };
+    let mut meter = Meter::new(&model);
+    assert_eq!(meter.is_valid(&[cell(0), cell(1)]), Ok(false));
+    assert_eq!(meter.is_valid(&[cell(1), cell(1)]), Ok(true));
+}
+
 #[test]
 fn rows_of_the_wrong_shape_earn_nothing() {
     let model = model(&[2, 2]);
@@ -143,5 +207,7 @@ fn an_estimate_is_near_the_count_when_parameters_differ_in_size() {
 fn too_many_tuples_are_refused_before_any_is_counted() {
     let model = model(&[10; 100]);
     let refusal = Meter::new(&model).measure(&6.into(), &[]);
+    assert_eq!(refusal, Err(MeasureError::TooManyTuples));
+    let refusal = Meter::new(&model).measure(&100.into(), &[]);
     assert_eq!(refusal, Err(MeasureError::TooManyTuples));
 }

@@ -244,7 +244,7 @@ fn tuples<'a>(rows: &[Vec<&'a str>], size: u32) -> BTreeSet<Vec<&'a str>> {
 
 #[combinatorial(
     constraints = "cases == 18 => t != max",
-    invalid_when(too_few = "cases == 2 && strategy in [none, ipog, aetg, ttr]"),
+    invalid_when(too_few = "cases == 2 && strategy in [none, ipog, aetg, ttr]")
 )]
 fn generate_prints_the_suite_that_the_manual_says(
     #[values(none = ("", 2), one = ("1", 1), three = ("3", 3), max = ("max", 4))]

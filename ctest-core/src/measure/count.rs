@@ -1,92 +1,156 @@
-//! Walks every tuple of a group, cell by cell, narrowing the rows that hold it.
+//! Walks every tuple of some groups, cell by cell, narrowing the rows that hold it. The values of
+//! the last parameter are counted all at once.
 
 use super::holders::{Holders, RowSet};
+use super::judge::Judge;
+use super::values::Values;
 use super::{Coverage, MeasureError, Meter};
 use crate::{Cell, Group, Tuple, limits};
 
-/// Adds the tuples of `group` to `coverage`, but for those that an `earlier` group counted.
-pub(super) fn group(
-    meter: &mut Meter,
-    group: &Group,
-    earlier: &[Group],
-    holders: &Holders,
-    coverage: &mut Coverage,
-) -> Result<(), MeasureError> {
-    let whole_rows = group.t == group.parameters.len();
-    let mut walk = Walk {
-        most_valid: if whole_rows {
-            coverage.valid + limits::MEASURED_ROWS
-        } else {
-            u64::MAX
-        },
-        meter,
-        t: group.t,
-        earlier: earlier.iter().filter(|other| other.t == group.t).collect(),
-        holders,
-        coverage,
-        tuple: Vec::new(),
-    };
-    walk.extend(&group.parameters, &holders.all())
+impl Meter<'_> {
+    /// Counts the tuples of `groups`, each once, and those of them that the valid `rows` hold.
+    pub(super) fn count(
+        &mut self,
+        groups: &[Group],
+        holders: &Holders,
+        rows: &RowSet,
+    ) -> Result<Coverage, MeasureError> {
+        let sizes = self.model.sizes();
+        groups.iter().try_for_each(|group| check(group, &sizes))?;
+        if !self.judge.allows(&[])? {
+            return Ok(Coverage::default());
+        }
+        let mut walk = Walk {
+            judge: &mut self.judge,
+            sizes: &sizes,
+            holders,
+            listed: self.listed,
+            coverage: Coverage::default(),
+            t: 0,
+            most_valid: u64::MAX,
+            earlier: vec![Vec::new(); sizes.len()],
+            tuple: Tuple::new(),
+            unheld: Values::default(),
+        };
+        for group in groups {
+            walk.group(group, rows)?;
+        }
+        Ok(walk.coverage)
+    }
+}
+
+fn check(group: &Group, sizes: &[usize]) -> Result<(), MeasureError> {
+    if group.t == 0 || group.parameters.iter().any(|&p| p >= sizes.len()) {
+        Err(MeasureError::BadStrength)
+    } else if group.t < group.parameters.len()
+        && group.tuple_count(sizes) > limits::MEASURED_TUPLES.into()
+    {
+        Err(MeasureError::TooManyTuples)
+    } else {
+        Ok(())
+    }
 }
 
 struct Walk<'a, 'model> {
-    meter: &'a mut Meter<'model>,
-    t: usize,
-    earlier: Vec<&'a Group>,
+    judge: &'a mut Judge<'model>,
+    sizes: &'a [usize],
     holders: &'a Holders,
-    coverage: &'a mut Coverage,
+    listed: usize,
+    coverage: Coverage,
+    t: usize,
     most_valid: u64,
-    /// Valid, but for its last cell while that is being tried.
+    /// For each parameter, the groups with it that have been counted.
+    earlier: Vec<Vec<&'a Group>>,
+    /// Valid, and shorter than `t`.
     tuple: Tuple,
+    unheld: Values,
 }
 
-impl Walk<'_, '_> {
-    /// Tries each cell of `parameters` as the next of the tuple, which `rows` hold so far.
-    fn extend(&mut self, parameters: &[usize], rows: &RowSet) -> Result<(), MeasureError> {
+impl<'a> Walk<'a, '_> {
+    fn group(&mut self, group: &'a Group, rows: &RowSet) -> Result<(), MeasureError> {
+        (self.t, self.most_valid) = (group.t, u64::MAX);
+        if group.t == group.parameters.len() {
+            self.most_valid = self.coverage.valid + limits::MEASURED_ROWS;
+            let free = group.parameters.iter().filter(|&&p| self.judge.is_free(p));
+            let sizes = free.map(|&p| self.judge.domain(p).len() as u64);
+            if sizes.fold(1, u64::saturating_mul) > limits::MEASURED_ROWS {
+                return Err(MeasureError::TooManyTuples);
+            }
+        }
+        self.extend(&group.parameters, rows, &[])?;
+        (group.parameters.iter()).for_each(|&p| self.earlier[p].push(group));
+        Ok(())
+    }
+
+    /// Tries each cell of `parameters` as the next of the tuple, which `rows` hold so far, and
+    /// which lies in the earlier groups `within`.
+    fn extend(
+        &mut self,
+        parameters: &[usize],
+        rows: &RowSet,
+        within: &[&'a Group],
+    ) -> Result<(), MeasureError> {
         let to_come = self.t - self.tuple.len() - 1;
-        let mut narrowed = RowSet::new();
+        let (mut parts, mut still_within) = (Vec::new(), Vec::new());
         for (place, &parameter) in parameters[..parameters.len() - to_come].iter().enumerate() {
-            if to_come == 0 && self.was_counted(parameter) {
+            let groups = match self.tuple.is_empty() {
+                true => &self.earlier[parameter],
+                false => within,
+            };
+            let has_it =
+                |g: &&&Group| g.t == self.t && g.parameters.binary_search(&parameter).is_ok();
+            if to_come == 0 {
+                if !groups.iter().any(|group| has_it(&group)) {
+                    self.finish(parameter, rows)?;
+                }
                 continue;
             }
-            for value in 0..self.meter.model.size(parameter) {
-                let cell = Cell { parameter, value };
-                let held = self.holders.among(rows, cell).next().is_some();
-                if held && to_come == 0 {
-                    self.coverage.valid += 1;
-                    self.coverage.covered += 1;
-                    continue;
+            still_within.clear();
+            still_within.extend(groups.iter().filter(has_it));
+            parts.resize(self.sizes[parameter], RowSet::new());
+            self.holders.split(rows, parameter, &mut parts);
+            self.find_unheld(parameter, rows)?;
+            let unheld = self.unheld.clone();
+            for (value, rows) in parts.iter().enumerate() {
+                if !rows.is_empty() || unheld.contains(value) {
+                    self.tuple.push(Cell { parameter, value });
+                    self.extend(&parameters[place + 1..], rows, &still_within)?;
+                    self.tuple.pop();
                 }
-                self.tuple.push(cell);
-                if held || self.meter.judge.allows_last(&self.tuple)? {
-                    if to_come == 0 {
-                        self.note_missing()?;
-                    } else {
-                        narrowed.clear();
-                        narrowed.extend(self.holders.among(rows, cell));
-                        self.extend(&parameters[place + 1..], &narrowed)?;
-                    }
-                }
-                self.tuple.pop();
             }
         }
         Ok(())
     }
 
-    fn was_counted(&self, last: usize) -> bool {
-        self.earlier.iter().any(|group| {
-            let has = |parameter| group.parameters.binary_search(&parameter).is_ok();
-            has(last) && self.tuple.iter().all(|cell| has(cell.parameter))
-        })
+    /// Finds the values that are valid with the tuple, and in none of `rows`. Returns how many are
+    /// in one.
+    fn find_unheld(&mut self, parameter: usize, rows: &RowSet) -> Result<u64, MeasureError> {
+        let (unheld, domain) = (&mut self.unheld, self.judge.domain(parameter));
+        unheld.words.clone_from(&domain.words);
+        (self.holders).strike_held(rows.iter().copied(), parameter, unheld);
+        let held = domain.len() - unheld.len();
+        if !unheld.is_empty() {
+            self.judge.keep_valid(&self.tuple, parameter, unheld)?;
+        }
+        Ok(held as u64)
     }
 
-    fn note_missing(&mut self) -> Result<(), MeasureError> {
-        self.coverage.valid += 1;
-        if self.coverage.valid > self.most_valid {
+    /// Counts the tuples that end at `parameter`.
+    fn finish(&mut self, parameter: usize, rows: &RowSet) -> Result<(), MeasureError> {
+        let held = self.find_unheld(parameter, rows)?;
+        let (coverage, missing) = (&mut self.coverage, self.unheld.len());
+        coverage.covered += held;
+        coverage.valid += held + missing as u64;
+        if coverage.valid > self.most_valid {
             return Err(MeasureError::TooManyTuples);
         }
-        if self.coverage.missing.len() < self.meter.listed {
-            self.coverage.missing.push(self.tuple.clone());
+        if missing > 0 && coverage.missing.len() < self.listed {
+            let values = self
+                .unheld
+                .iter()
+                .take(self.listed - coverage.missing.len());
+            let tuple = |value| [&self.tuple[..], &[Cell { parameter, value }]].concat();
+            coverage.missing.extend(values.map(tuple));
         }
         Ok(())
     }

@@ -1,9 +1,8 @@
 //! Coverage from a sample of the tuples, for when there are too many to count.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
+use super::suite::Suite;
 use super::{MeasureError, Meter};
+use crate::random::Random;
 use crate::{Cell, PartialRow, Tuple};
 
 /// The coverage of tuples drawn at random, each as likely as any other.
@@ -28,32 +27,35 @@ impl Meter<'_> {
         if t == 0 || t > sizes.len() {
             return Err(MeasureError::BadStrength);
         }
-        // `ways[p][n]` is the number of tuples of `n` cells among the parameters from `p` on.
-        let mut ways = vec![vec![0.0; t + 1]; sizes.len() + 1];
-        ways[sizes.len()][0] = 1.0;
-        for p in (0..sizes.len()).rev() {
-            ways[p][0] = 1.0;
-            for n in 1..=t {
-                ways[p][n] = ways[p + 1][n] + sizes[p] as f64 * ways[p + 1][n - 1];
+        // `ways[n][p]` is the number of tuples of `n` cells among the parameters from `p` on.
+        let mut ways = vec![vec![1.0; sizes.len() + 1]];
+        for n in 1..=t {
+            let mut next = vec![0.0; sizes.len() + 1];
+            for p in (0..sizes.len()).rev() {
+                next[p] = next[p + 1] + sizes[p] as f64 * ways[n - 1][p + 1];
             }
+            ways.push(next);
         }
-        let (holders, _) = self.valid_partial_rows(rows)?;
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let suite = Suite::new(self.model, rows);
+        let valid = suite.valid(suite.well_formed.clone(), self)?;
+        let (mut random, mut tuple) = (Random::new(0), Tuple::new());
         let mut estimate = Estimate {
             valid: 0,
             covered: 0,
         };
         for _ in 0..draws {
-            let mut tuple = Tuple::new();
-            for (parameter, &size) in sizes.iter().enumerate() {
-                let wanted = t - tuple.len();
-                let without = ways[parameter + 1][wanted] / ways[parameter][wanted];
-                if wanted > 0 && random.random::<f64>() >= without {
-                    let value = random.random_range(0..size);
-                    tuple.push(Cell { parameter, value });
-                }
+            tuple.clear();
+            let mut from = 0;
+            for ways in ways[1..].iter().rev() {
+                // Tuples are numbered from the last, and this is the number of one.
+                let number = ways[from] * (random.next() as f64 / u64::MAX as f64);
+                let parameter = from + ways[from + 1..].partition_point(|&later| later > number);
+                let value = random.below(sizes[parameter]);
+                tuple.push(Cell { parameter, value });
+                from = parameter + 1;
             }
-            let covered = holders.hold(&tuple);
+            let mut holding = suite.holders.among(valid.iter().copied(), &tuple);
+            let covered = holding.next().is_some();
             estimate.covered += u64::from(covered);
             estimate.valid += u64::from(covered || self.judge.allows(&tuple)?);
         }

@@ -1,173 +1,288 @@
-//! Decides whether a tuple is valid. A yes rests on a row that obeys the constraints, and a no on
-//! varisat.
+//! Decides which values of one parameter make a valid tuple with some other cells.
+//!
+//! A yes rests on a row that obeys the constraints, and a no on varisat, or on one constraint that
+//! the tuple breaks by itself. The cheapest way comes first: rows and conflicts from earlier
+//! questions, then a change to the latest valid row, and only then the solver.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
-use super::holders::Holders;
-use crate::sat::{Completer, Completion, TooHard, Varisat};
-use crate::{Cell, Constraint, Model, Row, Tuple};
+use super::clusters::Clusters;
+use super::evaluate::Evaluator;
+use super::memory::{Memory, Question};
+use super::solver::Varisat;
+use super::values::Values;
+use crate::random::Random;
+use crate::sat::{Completer, Completion, TooHard};
+use crate::{Cell, Constraint, Model, Row, Tuple, holds};
 
 pub(super) struct Judge<'a> {
     model: &'a Model,
-    /// For each parameter, its cluster and the constraints that speak of it.
-    cluster_of: Vec<Option<usize>>,
-    speaking_of: Vec<Vec<&'a Constraint>>,
-    clusters: Vec<Cluster<'a>>,
-    /// Tuples known to be invalid, under their last cell's parameter and value.
-    conflicts: Vec<Vec<Vec<Tuple>>>,
-    /// A valid row, which wanders so that each new witness holds many new tuples. It is `None`
-    /// until first needed, and `Some(None)` if there is no valid row.
-    witness: Option<Option<Row>>,
-    random: Xoshiro256PlusPlus,
-    part: Tuple,
-}
-
-/// Parameters that constraints tie together. Clusters can be judged apart.
-struct Cluster<'a> {
-    parameters: Vec<usize>,
-    constraints: Vec<&'a Constraint>,
-    witnesses: Holders,
-    completer: Option<Completer<Varisat>>,
+    clusters: Clusters<'a>,
+    /// For each parameter, the values that constraints on it alone allow.
+    domains: Vec<Values>,
+    /// For each cluster, its solver.
+    completers: Vec<Option<Box<Completer<Varisat>>>>,
+    memory: Memory,
+    /// Whether there is a valid row, once that is known. `row` is then one of them.
+    is_satisfiable: Option<bool>,
+    row: Row,
+    /// The parameters of the current question.
+    is_asked: Vec<bool>,
+    random: Random,
+    evaluator: Evaluator,
+    /// Room that each question uses again.
+    spare: (Tuple, Values),
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    /// A judge of the rows of `model` that obey `constraints`, in place of its own.
+    pub fn new(model: &'a Model, constraints: Vec<&'a Constraint>) -> Self {
         let count = model.parameters().len();
-        let constraints = model.constraints();
-        let scopes: Vec<_> = constraints
-            .iter()
-            .map(|c| c.condition.parameters())
-            .collect();
-        let mut indexes = vec![Vec::new(); count];
-        for (index, scope) in scopes.iter().enumerate() {
-            for &parameter in scope {
-                indexes[parameter].push(index);
-            }
+        let clusters = Clusters::new(count, constraints);
+        let mut evaluator = Evaluator::default();
+        let mut domains = vec![Values::default(); count];
+        for (parameter, domain) in domains.iter_mut().enumerate() {
+            domain.fill(model.size(parameter));
         }
-        let mut cluster_of = vec![None; count];
-        let mut placed = vec![false; constraints.len()];
-        let mut clusters = Vec::new();
-        for (first, scope) in scopes.iter().enumerate() {
-            if placed[first] || scope.is_empty() {
-                continue;
-            }
-            let mut cluster = Cluster {
-                parameters: Vec::new(),
-                constraints: Vec::new(),
-                witnesses: Holders::new(model),
-                completer: None,
-            };
-            let mut pending = vec![first];
-            while let Some(index) = pending.pop() {
-                if std::mem::replace(&mut placed[index], true) {
-                    continue;
-                }
-                cluster.constraints.push(&constraints[index]);
-                for &parameter in &scopes[index] {
-                    if cluster_of[parameter].replace(clusters.len()).is_none() {
-                        cluster.parameters.push(parameter);
-                        pending.extend(&indexes[parameter]);
-                    }
+        for (constraint, scope) in clusters.constraints.iter().zip(&clusters.scopes) {
+            if let [parameter] = scope[..] {
+                for (place, word) in domains[parameter].words.iter_mut().enumerate() {
+                    *word &= evaluator.on_values(&constraint.condition, &[], parameter, place);
                 }
             }
-            clusters.push(cluster);
         }
-        let resolve = |indexes: &Vec<usize>| indexes.iter().map(|&i| &constraints[i]).collect();
         Self {
             model,
-            cluster_of,
-            speaking_of: indexes.iter().map(resolve).collect(),
+            domains,
+            completers: clusters.all.iter().map(|_| None).collect(),
+            memory: Memory::new(count, clusters.all.len()),
+            is_satisfiable: None,
+            row: Row::new(),
+            is_asked: vec![false; count],
+            random: Random::new(0),
+            evaluator,
+            spare: Default::default(),
             clusters,
-            conflicts: (0..count)
-                .map(|p| vec![Vec::new(); model.size(p)])
-                .collect(),
-            witness: None,
-            random: Xoshiro256PlusPlus::seed_from_u64(0),
-            part: Tuple::new(),
         }
+    }
+
+    pub fn constraints(&self) -> &[&'a Constraint] {
+        &self.clusters.constraints
+    }
+
+    /// The values that constraints on this parameter alone allow.
+    pub fn domain(&self, parameter: usize) -> &Values {
+        &self.domains[parameter]
+    }
+
+    /// Whether all those are valid with any valid tuple.
+    pub fn is_free(&self, parameter: usize) -> bool {
+        self.clusters.of[parameter].is_none()
+    }
+
+    /// Spares the solver the search for a first valid row.
+    pub fn start_from(&mut self, valid: Row) {
+        (self.row, self.is_satisfiable) = (valid, Some(true));
     }
 
     /// Whether some valid row holds `tuple`.
-    pub(super) fn allows(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
-        if self.witness.is_none() {
-            let mut completer = Completer::<Varisat>::new(self.model, self.model.constraints());
-            self.witness = Some(match completer.complete(&[])? {
-                Completion::Row(row) => Some(row),
-                Completion::Conflict(_) => None,
-            });
-        }
-        for length in 1..=tuple.len() {
-            if !self.allows_last(&tuple[..length])? {
-                return Ok(false);
-            }
-        }
-        Ok(matches!(self.witness, Some(Some(_))))
-    }
-
-    /// The same, once [`Self::allows`] has been called and the rest of the tuple is known to be
-    /// valid.
-    pub(super) fn allows_last(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
-        let last = tuple[tuple.len() - 1];
-        let Some(index) = self.cluster_of[last.parameter] else {
-            return Ok(true);
+    pub fn allows(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
+        let satisfiable = match self.is_satisfiable {
+            Some(known) => known,
+            None => self.find_first_row()?,
         };
-        let Some(Some(witness)) = &mut self.witness else {
-            return Ok(false);
-        };
-        let (part, cluster) = (&mut self.part, &mut self.clusters[index]);
-        part.clear();
-        part.extend(
-            tuple
-                .iter()
-                .filter(|cell| self.cluster_of[cell.parameter] == Some(index)),
-        );
-        // With the rest valid, any conflict takes in the last cell.
-        let conflicts = &mut self.conflicts[last.parameter][last.value];
-        if cluster.witnesses.hold(part) {
-            return Ok(true);
-        } else if conflicts
-            .iter()
-            .any(|known| known.iter().all(|cell| part.contains(cell)))
+        self.is_satisfiable = Some(satisfiable);
+        let mut cells = tuple.to_vec();
+        cells.sort_unstable_by_key(|&cell| (self.clusters.of[cell.parameter], cell));
+        cells.dedup();
+        if !satisfiable
+            || !(cells.iter()).all(|cell| self.domains[cell.parameter].contains(cell.value))
+            || cells.windows(2).any(|w| w[0].parameter == w[1].parameter)
         {
             return Ok(false);
         }
-
-        let speaking_of = &self.speaking_of;
-        let try_cell = |row: &mut Row, cell: Cell| {
-            let before = std::mem::replace(&mut row[cell.parameter], cell.value);
-            let mut constraints = speaking_of[cell.parameter].iter();
-            let fits = before == cell.value || constraints.all(|c| c.condition.holds(row));
-            if !fits {
-                row[cell.parameter] = before;
+        while let Some(last) = cells.pop() {
+            let mut values = Values::only(last.value);
+            self.keep_valid(&cells, last.parameter, &mut values)?;
+            if values.is_empty() {
+                return Ok(false);
             }
-            fits
-        };
-        if !part.iter().all(|&cell| try_cell(witness, cell)) {
-            let completer = cluster.completer.get_or_insert_with(|| {
-                Completer::new(self.model, cluster.constraints.iter().copied())
-            });
-            match completer.complete(part)? {
-                Completion::Row(row) => {
-                    cluster.parameters.iter().for_each(|&p| witness[p] = row[p])
-                }
-                Completion::Conflict(conflict) => {
-                    conflicts.push(conflict);
-                    return Ok(false);
-                }
-            }
+            let of = &self.clusters.of;
+            let others = cells.partition_point(|cell| of[cell.parameter] < of[last.parameter]);
+            cells.truncate(others);
         }
-        for &parameter in &cluster.parameters {
-            if part.iter().all(|cell| cell.parameter != parameter) {
-                let value = self.random.random_range(0..self.model.size(parameter));
-                try_cell(witness, Cell { parameter, value });
-            }
-        }
-        let cell = |&parameter: &usize| Cell {
-            parameter,
-            value: witness[parameter],
-        };
-        cluster.witnesses.add(cluster.parameters.iter().map(cell));
         Ok(true)
+    }
+
+    /// Keeps those of `values` with which `tuple` is valid, given that there is a valid row, that
+    /// all are in the domain of `parameter`, and that the cells outside its cluster are valid.
+    pub fn keep_valid(
+        &mut self,
+        tuple: &[Cell],
+        parameter: usize,
+        values: &mut Values,
+    ) -> Result<(), TooHard> {
+        let Some(cluster) = self.clusters.of[parameter] else {
+            return Ok(());
+        };
+        let (mut part, mut open) = std::mem::take(&mut self.spare);
+        part.clear();
+        let is_tied = |cell: &&Cell| self.clusters.of[cell.parameter] == Some(cluster);
+        part.extend(tuple.iter().filter(is_tied));
+        open.words.clone_from(&values.words);
+        let mut question = Question {
+            cluster,
+            part: &part,
+            parameter,
+            values,
+            open: &mut open,
+        };
+        self.memory.recall(&mut question);
+        while !question.open.is_empty() {
+            if !self.vary_row(&mut question) {
+                self.solve(&mut question)?;
+            }
+        }
+        self.spare = (part, open);
+        Ok(())
+    }
+
+    fn find_first_row(&mut self) -> Result<bool, TooHard> {
+        let Some(row) = self.domains.iter().map(|it| it.iter().next()).collect() else {
+            return Ok(false);
+        };
+        self.row = row;
+        for index in 0..self.clusters.constraints.len() {
+            if !self.clusters.constraints[index].condition.holds(&self.row) {
+                // Only a constraint on several parameters, or on none, can be broken here.
+                let first = self.clusters.scopes[index].first();
+                match first.and_then(|&parameter| self.clusters.of[parameter]) {
+                    Some(cluster) if self.complete(cluster, &[], &[])?.is_none() => {}
+                    _ => return Ok(false),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Writes the question into the valid row, and settles the values that this shows to be valid
+    /// or invalid. Returns whether none is left, or else whether the row has moved.
+    fn vary_row(&mut self, question: &mut Question) -> bool {
+        let (part, parameter, clusters) = (question.part, question.parameter, &self.clusters);
+        let mut changed = Tuple::new();
+        self.is_asked[parameter] = true;
+        for cell in part {
+            self.is_asked[cell.parameter] = true;
+            let value = std::mem::replace(&mut self.row[cell.parameter], cell.value);
+            changed.extend((value != cell.value).then_some(Cell { value, ..*cell }));
+        }
+        let mut fitting = question.open.clone();
+        let touched = changed.iter().map(|cell| cell.parameter);
+        for &index in (touched.chain([parameter])).flat_map(|p| &clusters.speaking_of[p]) {
+            let condition = &clusters.constraints[index].condition;
+            for (place, open) in question.open.words.iter_mut().enumerate() {
+                if *open == 0 {
+                    continue;
+                }
+                let obeying = (self.evaluator).on_values(condition, &self.row, parameter, place);
+                let breaking = *open & !obeying;
+                fitting.words[place] &= obeying;
+                if breaking != 0 && clusters.scopes[index].iter().all(|&p| self.is_asked[p]) {
+                    question.values.words[place] &= !breaking;
+                    *open &= !breaking;
+                }
+            }
+        }
+        question.open.remove_all(&fitting);
+        let moved = self.take_any(parameter, &fitting);
+        if !moved {
+            (changed.iter()).for_each(|cell| self.row[cell.parameter] = cell.value);
+        } else if question.may_recur() {
+            self.scatter_and_keep(question.cluster);
+        }
+        self.is_asked[parameter] = false;
+        (part.iter()).for_each(|cell| self.is_asked[cell.parameter] = false);
+        moved || question.open.is_empty()
+    }
+
+    /// Changes at random what was not asked, so that each witness holds many new tuples.
+    fn scatter_and_keep(&mut self, cluster: usize) {
+        let mut fitting = Values::default();
+        for place in 0..self.clusters.all[cluster].parameters.len() {
+            let parameter = self.clusters.all[cluster].parameters[place];
+            if !self.is_asked[parameter] {
+                fitting.words.clone_from(&self.domains[parameter].words);
+                for &index in &self.clusters.speaking_of[parameter] {
+                    let condition = &self.clusters.constraints[index].condition;
+                    for (at, word) in fitting.words.iter_mut().enumerate() {
+                        if *word != 0 {
+                            *word &=
+                                (self.evaluator).on_values(condition, &self.row, parameter, at);
+                        }
+                    }
+                }
+                self.take_any(parameter, &fitting);
+            }
+        }
+        let parameters = &self.clusters.all[cluster].parameters;
+        self.memory.keep_row(cluster, parameters, &self.row);
+    }
+
+    /// Gives `parameter` a random one of `values`, if there is one.
+    fn take_any(&mut self, parameter: usize, values: &Values) -> bool {
+        let value = values.iter().nth(self.random.below(values.len()));
+        value.map(|value| self.row[parameter] = value).is_some()
+    }
+
+    /// Moves the row to one of the open values, or rules them all out.
+    fn solve(&mut self, question: &mut Question) -> Result<(), TooHard> {
+        let (parameter, open) = (question.parameter, &*question.open);
+        let cell = |value| Cell { parameter, value };
+        let (mut tuple, mut excluded) = (question.part.to_vec(), Tuple::new());
+        if open.len() == 1 {
+            tuple.extend(open.iter().map(cell));
+        } else {
+            let values = 0..self.model.size(parameter);
+            excluded.extend(values.filter(|&value| !open.contains(value)).map(cell));
+        }
+        if let Some(mut conflict) = self.complete(question.cluster, &tuple, &excluded)? {
+            let values = open.clone();
+            question.rule_out(&values);
+            conflict.retain(|cell| cell.parameter != parameter);
+            self.memory.keep_conflict(conflict, parameter, values);
+        } else {
+            let obeys =
+                |&index: &usize| self.clusters.constraints[index].condition.holds(&self.row);
+            let constraints = &self.clusters.all[question.cluster].constraints;
+            assert!(
+                holds(&self.row, &tuple)
+                    && open.contains(self.row[parameter])
+                    && constraints.iter().all(obeys),
+                "the solver gave a row that is not valid"
+            );
+        }
+        Ok(())
+    }
+
+    /// Gives the row's parameters in `cluster` values that hold `tuple` and none of `excluded`, or
+    /// returns the part of the tuple that forbids that.
+    fn complete(
+        &mut self,
+        cluster: usize,
+        tuple: &[Cell],
+        excluded: &[Cell],
+    ) -> Result<Option<Tuple>, TooHard> {
+        let own = &self.clusters.all[cluster];
+        let completer = self.completers[cluster].get_or_insert_with(|| {
+            let constraints = own.constraints.iter();
+            let constraints = constraints.map(|&index| self.clusters.constraints[index]);
+            Box::new(Completer::new(self.model, constraints))
+        });
+        let not_those = Vec::from_iter(completer.assumptions(excluded).iter().map(|it| -it));
+        Ok(match completer.complete_under(&not_those, tuple)? {
+            Completion::Conflict(conflict) => Some(conflict),
+            Completion::Row(row) => {
+                own.parameters.iter().for_each(|&p| self.row[p] = row[p]);
+                None
+            }
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The t-way coverage of any suite.
 //!
-//! Nothing here is shared with the generators, and another solver decides which tuples are valid,
-//! so a measurement also checks them.
+//! It counts and judges tuples with code of its own and with another solver than the generators
+//! use, so a measurement also checks them.
 //!
 //! ```
 //! use ctest_core::{Model, Parameter, measure::Meter};
@@ -17,20 +17,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clusters;
 mod count;
 mod estimate;
+mod evaluate;
 mod holders;
 mod judge;
+mod memory;
 mod negative;
+mod solver;
+mod suite;
+mod values;
 
 use std::fmt;
 
 use crate::sat::TooHard;
-use crate::{Cell, Group, Model, PartialRow, Row, Strength, Tuple, limits};
+use crate::{Cell, Constraint, Model, PartialRow, Row, Strength, Tuple, limits};
 pub use estimate::Estimate;
-use holders::Holders;
 use judge::Judge;
 pub use negative::single_error;
+use suite::Suite;
 
 /// What a suite covers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,11 +62,7 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     /// A meter that lists up to 1,000 missing tuples.
     pub fn new(model: &'a Model) -> Self {
-        Self {
-            model,
-            judge: Judge::new(model),
-            listed: 1_000,
-        }
+        Self::under(model, model.constraints().iter().collect())
     }
 
     /// Lists up to this many missing tuples. They are all counted anyway.
@@ -71,8 +73,7 @@ impl<'a> Meter<'a> {
 
     /// Counts the tuples that `strength` asks for, and those of them that `rows` hold.
     pub fn measure(&mut self, strength: &Strength, rows: &[Row]) -> Result<Coverage, MeasureError> {
-        let (holders, invalid_rows) = self.valid_rows(rows);
-        self.count(strength, &holders, invalid_rows)
+        self.measure_any(strength, rows)
     }
 
     /// The same for rows with open cells. Such a row earns the tuples among its other cells, if
@@ -82,8 +83,7 @@ impl<'a> Meter<'a> {
         strength: &Strength,
         rows: &[PartialRow],
     ) -> Result<Coverage, MeasureError> {
-        let (holders, invalid_rows) = self.valid_partial_rows(rows)?;
-        self.count(strength, &holders, invalid_rows)
+        self.measure_any(strength, rows)
     }
 
     /// Whether some valid row holds `tuple`.
@@ -95,75 +95,25 @@ impl<'a> Meter<'a> {
         Ok(tuple.iter().all(exists) && self.judge.allows(tuple)?)
     }
 
-    fn valid_partial_rows(
-        &mut self,
-        rows: &[PartialRow],
-    ) -> Result<(Holders, Vec<usize>), TooHard> {
-        let mut holders = Holders::new(self.model);
-        let mut invalid_rows = Vec::new();
-        for (index, row) in rows.iter().enumerate() {
-            let cells = Cell::of_partial_row(row);
-            let valid = match row.iter().copied().collect::<Option<Row>>() {
-                Some(whole) => self.model.allows(&whole),
-                None => row.len() == self.model.parameters().len() && self.is_valid(&cells)?,
-            };
-            if valid {
-                holders.add(cells);
-            } else {
-                invalid_rows.push(index);
-            }
+    /// A meter of the rows of `model` that obey `constraints`, in place of its own.
+    fn under(model: &'a Model, constraints: Vec<&'a Constraint>) -> Self {
+        Self {
+            model,
+            judge: Judge::new(model, constraints),
+            listed: 1_000,
         }
-        Ok((holders, invalid_rows))
     }
 
-    fn valid_rows(&self, rows: &[Row]) -> (Holders, Vec<usize>) {
-        let mut holders = Holders::new(self.model);
-        let mut invalid_rows = Vec::new();
-        for (index, row) in rows.iter().enumerate() {
-            if self.model.allows(row) {
-                holders.add(Cell::of_row(row));
-            } else {
-                invalid_rows.push(index);
-            }
-        }
-        (holders, invalid_rows)
-    }
-
-    fn count(
+    fn measure_any<T: Copy + Into<Option<usize>>>(
         &mut self,
         strength: &Strength,
-        holders: &Holders,
-        invalid_rows: Vec<usize>,
+        rows: &[Vec<T>],
     ) -> Result<Coverage, MeasureError> {
+        let suite = Suite::new(self.model, rows);
+        let valid = suite.valid(suite.well_formed.clone(), self)?;
         let groups = strength.demands(self.model.parameters().len());
-        self.count_groups(&groups, holders, invalid_rows)
-    }
-
-    fn count_groups(
-        &mut self,
-        groups: &[Group],
-        holders: &Holders,
-        invalid_rows: Vec<usize>,
-    ) -> Result<Coverage, MeasureError> {
-        let sizes = self.model.sizes();
-        for group in groups {
-            if group.t == 0 || group.parameters.iter().any(|&p| p >= sizes.len()) {
-                return Err(MeasureError::BadStrength);
-            }
-            let tuples = group.tuple_count(&sizes);
-            if group.t < group.parameters.len() && tuples > limits::MEASURED_TUPLES.into() {
-                return Err(MeasureError::TooManyTuples);
-            }
-        }
-        let mut coverage = Coverage {
-            invalid_rows,
-            ..Coverage::default()
-        };
-        if self.judge.allows(&[])? {
-            for (index, group) in groups.iter().enumerate() {
-                count::group(self, group, &groups[..index], holders, &mut coverage)?;
-            }
-        }
+        let mut coverage = self.count(&groups, &suite.holders, &valid)?;
+        coverage.invalid_rows = suite.others(valid);
         Ok(coverage)
     }
 }

@@ -1,9 +1,11 @@
 //! Single-error coverage: what the rows that break exactly one rule hold.
 
+use super::holders::RowSet;
+use super::suite::Suite;
 use super::{Coverage, MeasureError, Meter};
-use crate::design::Design;
-use crate::design::negative::holding;
-use crate::{Cell, PartialRow, Strength};
+use crate::condition::Builder;
+use crate::design::{Design, Rule};
+use crate::{Constraint, Model, PartialRow, Strength};
 
 /// Counts each invalid value or combination of `design` with each tuple that it must meet at
 /// `strength`, and those of them that `rows` hold with nothing else invalid. Tuples that only
@@ -18,40 +20,71 @@ pub fn single_error(
     listed: usize,
 ) -> Result<Coverage, MeasureError> {
     let mut total = Coverage::default();
-    let mut is_negative = vec![false; rows.len()];
+    let rules = &design.invalid.rules;
+    if rules.is_empty() {
+        total.invalid_rows = (0..rows.len()).collect();
+        return Ok(total);
+    }
     let present = design.present();
-    for rule in &design.invalid.rules {
-        let flipped = design.invalid.flipped(&present, rule);
-        for combination in rule.combinations(&flipped, Meter::new, Meter::is_valid)? {
-            let model = design.avoiding_known_failures(holding(flipped.clone(), &combination));
-            let mut meter = Meter::new(&model).listing(listed - total.missing.len());
-            let holds_it = |&index: &usize| {
-                let holds =
-                    |cell: &Cell| rows[index].get(cell.parameter) == Some(&Some(cell.value));
-                combination.iter().all(holds)
-            };
-            let places: Vec<usize> = (0..rows.len()).filter(holds_it).collect();
-            let own: Vec<PartialRow> = places.iter().map(|&index| rows[index].clone()).collect();
-            let (holders, refused) = meter.valid_partial_rows(&own)?;
-            for (place, &index) in places.iter().enumerate() {
-                is_negative[index] |= refused.binary_search(&place).is_err();
+    let model = design.avoiding_known_failures(present.clone());
+    let (suite, obeyed) = (Suite::new(&model, rows), obeyed(&model, rules));
+    let mut negative_rows = RowSet::new();
+    for rule in rules {
+        let combinations = match rule.value {
+            Some(cell) => vec![vec![cell]],
+            None => {
+                let flipped = design.invalid.flipped(&present, rule);
+                rule.combinations(&flipped, Meter::new, Meter::is_valid)?
             }
+        };
+        for combination in combinations {
+            let held = Vec::from_iter(combination.iter().map(|&cell| Rule::value(&model, cell)));
+            // The other invalid values of an invalid value's own parameter are no concern.
+            let others = obeyed
+                .iter()
+                .filter(|(other, _)| match (rule.value, other.value) {
+                    (Some(own), Some(other)) => own.parameter != other.parameter,
+                    _ => rule != *other,
+                });
+            let constraints = (held.iter().chain([rule]).map(|rule| &rule.when))
+                .chain(others.map(|(_, constraint)| constraint))
+                .chain(model.constraints());
+            let mut meter = Meter::under(&model, constraints.collect());
+            meter.listed = listed - total.missing.len();
+            let own = (suite.holders).among(suite.well_formed.iter().copied(), &combination);
+            let own = suite.valid(own.collect(), &mut meter)?;
             let groups = design.companions(strength, &combination);
-            let mut coverage = meter.count_groups(&groups, &holders, Vec::new())?;
+            let mut coverage = meter.count(&groups, &suite.holders, &own)?;
             if groups.is_empty() && meter.is_valid(&[])? {
-                (coverage.valid, coverage.covered) = (1, u64::from(refused.len() < own.len()));
-                if coverage.covered == 0 && total.missing.len() < listed {
+                (coverage.valid, coverage.covered) = (1, u64::from(!own.is_empty()));
+                if own.is_empty() && meter.listed > 0 {
                     coverage.missing.push(Vec::new());
                 }
             }
+            negative_rows.extend(own);
             total.valid += coverage.valid;
             total.covered += coverage.covered;
             let whole = |companions| [combination.clone(), companions].concat();
-            total
-                .missing
-                .extend(coverage.missing.into_iter().map(whole));
+            (total.missing).extend(coverage.missing.into_iter().map(whole));
         }
     }
-    total.invalid_rows = (0..rows.len()).filter(|&row| !is_negative[row]).collect();
+    total.invalid_rows = suite.others(negative_rows);
     Ok(total)
+}
+
+/// Constraints that keep rows from breaking `rules`, each with a rule that it stands for. One
+/// stands for all the invalid values of a parameter.
+fn obeyed<'a>(model: &Model, rules: &'a [Rule]) -> Vec<(&'a Rule, Constraint)> {
+    let mut sorted = Vec::from_iter(rules);
+    sorted.sort_by_key(|rule| rule.value);
+    let parameter = |rule: &Rule| rule.value.map(|cell| cell.parameter);
+    let alike = sorted.chunk_by(|a, b| a.value.is_some() && parameter(a) == parameter(b));
+    let obeyed = |rules: &[&'a Rule]| {
+        let mut builder = Builder::new(model.parameters());
+        let broken = Vec::from_iter(rules.iter().map(|r| builder.condition(&r.when.condition)));
+        let any = builder.any(broken);
+        let (text, condition) = (String::new(), builder.finish(any).negated());
+        (rules[0], Constraint { text, condition })
+    };
+    alike.map(obeyed).collect()
 }

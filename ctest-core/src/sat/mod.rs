@@ -12,8 +12,6 @@ use crate::{Cell, Constraint, Model, Row, Tuple};
 pub use diagnose::{smallest_conflict, unreachable_values};
 use encode::Encoding;
 pub(crate) use solvers::Batsat;
-#[cfg(feature = "measure")]
-pub(crate) use solvers::Varisat;
 
 /// A variable's number, from 1, with a minus sign for its negation.
 pub(crate) type Literal = i32;
@@ -103,7 +101,8 @@ impl<S: Solver> Completer<S> {
         ))
     }
 
-    fn assumptions(&self, tuple: &[Cell]) -> Vec<Literal> {
+    /// The literals that state `tuple`.
+    pub(crate) fn assumptions(&self, tuple: &[Cell]) -> Vec<Literal> {
         let literals = tuple.iter().map(|&cell| self.encoding.literal(cell));
         literals.flatten().collect()
     }

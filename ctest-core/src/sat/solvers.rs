@@ -1,4 +1,4 @@
-//! The two solvers: a light one that users compile, and a second that checks it.
+//! The light solver that users compile. Measurement has another, which checks it.
 
 use batsat::{ClauseKind, Lit, SolverInterface, lbool};
 
@@ -64,46 +64,5 @@ impl Solver for Batsat {
         // The core is a clause: it holds the negation of each assumption at fault.
         let negate = |lit: &Lit| (lit.var().idx() as Literal + 1) * if lit.sign() { -1 } else { 1 };
         self.0.unsat_core().iter().map(negate).collect()
-    }
-}
-
-/// Decides feasibility while measuring.
-#[cfg(feature = "measure")]
-#[derive(Default)]
-pub(crate) struct Varisat {
-    solver: varisat::Solver<'static>,
-}
-
-#[cfg(feature = "measure")]
-impl Varisat {
-    fn convert(literals: &[Literal]) -> Vec<varisat::Lit> {
-        let convert = |&literal: &Literal| varisat::Lit::from_dimacs(literal as isize);
-        literals.iter().map(convert).collect()
-    }
-}
-
-#[cfg(feature = "measure")]
-impl Solver for Varisat {
-    fn add_clause(&mut self, clause: &[Literal]) {
-        varisat::ExtendFormula::add_clause(&mut self.solver, &Self::convert(clause));
-    }
-
-    fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, TooHard> {
-        self.solver.assume(&Self::convert(assumptions));
-        self.solver.solve().map_err(|_| TooHard)
-    }
-
-    fn assignment(&self) -> Vec<bool> {
-        let mut truths = Vec::new();
-        for lit in self.solver.model().unwrap_or_default() {
-            truths.resize(truths.len().max(lit.index() + 1), false);
-            truths[lit.index()] = lit.is_positive();
-        }
-        truths
-    }
-
-    fn failed_assumptions(&self) -> Vec<Literal> {
-        let core = self.solver.failed_core().unwrap_or_default();
-        core.iter().map(|lit| lit.to_dimacs() as Literal).collect()
     }
 }
