@@ -21,6 +21,12 @@ pub const STRENGTH: usize = 6;
 /// Comparisons of two values, and bytes of reused values, that a model file may ask for.
 pub const MODEL_FILE_STEPS: usize = 50_000_000;
 
+/// Values of all the parameters of a model file.
+pub const MODEL_FILE_VALUES: usize = 500_000;
+
+/// Sub-models in a model file.
+pub const SUB_MODELS: usize = 5_000;
+
 /// Sets of parameters to combine, where a model file lowers the strength of some parameters.
 pub const PARAMETER_SETS: usize = 20_000;
 

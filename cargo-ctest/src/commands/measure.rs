@@ -67,10 +67,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 impl<'a> Measurement<'a> {
     fn new(loaded: &'a Loaded, arguments: &'a Arguments) -> Result<Self> {
         let model = &loaded.file.model;
-        let (readable, unreadable): (Vec<_>, Vec<_>) = (loaded.read_suite(&arguments.suite)?)
+        let (mut readable, unreadable): (Vec<_>, Vec<_>) = (loaded.read_suite(&arguments.suite)?)
             .into_iter()
             .partition(|row| row.unread.is_empty());
-        let cells: Vec<PartialRow> = readable.iter().map(|row| row.cells.clone()).collect();
+        let take = |row: &mut FileRow| std::mem::take(&mut row.cells);
+        let cells: Vec<PartialRow> = readable.iter_mut().map(take).collect();
         let listed = match arguments.json {
             Some(_) => MISSING_IN_JSON,
             None => MISSING_SHOWN,
@@ -86,7 +87,8 @@ impl<'a> Measurement<'a> {
             let reasons = unread.iter().map(|cell| cell.describe(model)).collect();
             invalid_rows.push(InvalidRow { line, reasons });
         }
-        for (index, row) in readable.into_iter().enumerate() {
+        for (index, (row, cells)) in readable.into_iter().zip(cells).enumerate() {
+            let row = FileRow { cells, ..row };
             if coverage.invalid_rows.binary_search(&index).is_err() {
                 valid_rows.push(row);
             } else if single_error.invalid_rows.binary_search(&index).is_err() {

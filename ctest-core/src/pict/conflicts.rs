@@ -23,9 +23,15 @@ impl ModelFile {
             let is_held = |cell: &Cell| row[cell.parameter] == Some(cell.value);
             counted.extend((!cells.iter().any(is_held)).then_some(index));
         }
-        if let Some(whole) = row.iter().copied().collect::<Option<Row>>() {
-            counted.retain(|&index| !constraints[index].condition.holds(&whole));
-            return Ok(counted);
+        let filled: Row = row.iter().map(|cell| cell.unwrap_or(0)).collect();
+        let mut broken = counted.iter().copied().filter(|&index| {
+            let condition = &constraints[index].condition;
+            !condition.holds(&filled) && condition.parameters().iter().all(|&p| row[p].is_some())
+        });
+        if !row.contains(&None) {
+            return Ok(broken.collect());
+        } else if let Some(index) = broken.next() {
+            return Ok(vec![index]);
         }
         let model = self
             .model

@@ -29,7 +29,7 @@ mod sub_models;
 use crate::condition::Builder;
 use crate::generate::Options;
 use crate::suite_file::Aliases;
-use crate::{Cell, Constraint, Model};
+use crate::{Cell, Constraint, Model, limits};
 use parameters::Definitions;
 use source::Source;
 pub use source::{Diagnostic, Place};
@@ -99,6 +99,10 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<ModelFile, Diagnostic> {
         past_parameters |= sub_models::starts_in(line);
         if past_parameters {
             sub_models.extend(sub_models::read(line, &definitions, &mut source)?);
+            if sub_models.len() > limits::SUB_MODELS {
+                let message = format!("a model is limited to {} sub-models", limits::SUB_MODELS);
+                return Err(source.error(line, message));
+            }
         } else {
             definitions.read(line, &mut source)?;
         }

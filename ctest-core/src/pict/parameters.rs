@@ -16,6 +16,8 @@ const COPY_STEPS: usize = 16;
 pub(super) struct Definitions<'a> {
     pub parameters: Vec<Definition<'a>>,
     by_folded_name: HashMap<String, usize>,
+    /// Of all the parameters.
+    value_count: usize,
 }
 
 pub(super) struct Definition<'a> {
@@ -83,6 +85,12 @@ impl<'a> Definitions<'a> {
         let values = self.read_values(list, source)?;
         if values.iter().all(|value| value.negative) {
             let message = format!("{} needs a value that is not negative", quoted(name));
+            return Err(source.error(name, message));
+        }
+        self.value_count += values.len();
+        if self.value_count > limits::MODEL_FILE_VALUES {
+            let limit = limits::MODEL_FILE_VALUES;
+            let message = format!("a model is limited to {limit} values in all");
             return Err(source.error(name, message));
         }
         let index = self.parameters.len();

@@ -1,5 +1,6 @@
 //! Which parameter or value a field names: exactly or, failing that, as a spreadsheet changes it.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::Aliases;
@@ -66,17 +67,30 @@ pub(super) struct Names<'a> {
     /// For each thing, its label and then its aliases.
     all: Vec<Vec<&'a str>>,
     exact: HashMap<&'a str, Found>,
-    /// In lower case, and with numbers in their shortest form too.
-    loose: HashMap<String, Found>,
+    /// In lower case, and with numbers in their shortest form too. Most files never need it.
+    loose: OnceCell<HashMap<String, Found>>,
 }
 
 impl<'a> Names<'a> {
     fn new(all: Vec<Vec<&'a str>>) -> Self {
         let mut exact = HashMap::new();
-        let mut loose = HashMap::new();
         for (index, names) in all.iter().enumerate() {
-            for &name in names {
+            for &name in &names[1..] {
                 exact.entry(name).or_insert(Found::Nothing).add(index);
+            }
+        }
+        // A label beats any alias.
+        for (index, names) in all.iter().enumerate() {
+            exact.insert(names[0], Found::One(index));
+        }
+        let loose = OnceCell::new();
+        Self { all, exact, loose }
+    }
+
+    fn loose_names(&self) -> HashMap<String, Found> {
+        let mut loose = HashMap::new();
+        for (index, names) in self.all.iter().enumerate() {
+            for &name in names {
                 // A spreadsheet takes the quotes off a string literal, and leaves its escapes.
                 let changed = [name, &plain(&label::write(name))].map(|n| n.trim().to_lowercase());
                 for key in changed.into_iter().chain(shortest_number(name)) {
@@ -86,10 +100,7 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        for (index, names) in all.iter().enumerate() {
-            exact.insert(names[0], Found::One(index));
-        }
-        Self { all, exact, loose }
+        loose
     }
 
     /// For each thing, the ways to write it that name nothing else.
@@ -106,6 +117,8 @@ impl<'a> Names<'a> {
     pub fn find(&self, field: &str) -> Found {
         if let Some(&found) = self.exact.get(&*label::read(field)) {
             return found;
+        } else if field.is_empty() {
+            return Found::Nothing;
         }
         let (bare, plain) = (field.trim(), plain(field));
         let readings = [&label::read(bare), bare, &label::read(&plain), &plain];
@@ -118,12 +131,13 @@ impl<'a> Names<'a> {
     /// not taken for the version `3.1`.
     fn find_loosely(&self, text: &str) -> Option<&Found> {
         let text = text.trim().to_lowercase();
-        self.loose.get(&text).or_else(|| {
+        let loose = self.loose.get_or_init(|| self.loose_names());
+        loose.get(&text).or_else(|| {
             let pointed = text.replace(',', ".");
             let shortest = shortest_number(&pointed)?;
             let reformatted = pointed.contains('e') || pointed.ends_with(".0");
             let key = if reformatted { shortest } else { pointed };
-            self.loose.get(&key)
+            loose.get(&key)
         })
     }
 }

@@ -212,4 +212,6 @@ fn models_are_refused_past_the_limits_of_size() {
         "[N]=1;\n".repeat(limits::CONSTRAINTS + 1)
     ));
     assert!(rules.starts_with("50003:1: a model is limited"), "{rules}");
+    let sub_models = error(&(lines(2, "x") + &"{0}\n".repeat(limits::SUB_MODELS + 1)));
+    assert_eq!(sub_models, "5003:1: a model is limited to 5000 sub-models");
 }
