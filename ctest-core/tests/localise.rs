@@ -196,15 +196,21 @@ fn a_failure_that_does_not_repeat_is_flaky_and_has_no_cause() {
 fn failures_by_chance_get_no_confirmed_cause() {
     let model = model(&[3; 6], "");
     let suite = pairwise(&model);
-    for seed in 0..100 {
-        let random = &mut planted::random(seed);
-        let run = |_: &[usize]| fails_if(random.random_bool(0.4));
-        let causes = localise(&model, &suite, RUNS, run).0.causes();
-        assert!(
-            causes.iter().all(|cause| !cause.confirmed),
-            "{seed}: {causes:?}"
-        );
+    let random = &mut planted::random(9);
+    for rate in [0.4, 0.95] {
+        let blamed = (0..100).filter(|_| planted::blames_chance(&model, &suite, rate, random));
+        assert!(blamed.count() <= usize::from(rate > 0.5), "{rate}");
     }
+}
+
+#[test]
+fn a_value_that_passes_beside_one_pair_is_not_confirmed_as_a_cause() {
+    let (mut score, random) = (Score::default(), &mut planted::random(10));
+    for _ in 0..150 {
+        let program = Program::forked(random, 6);
+        score.add(&program, &pairwise(&program.model), RUNS);
+    }
+    assert!(score.confirmed > 250 && score.untrue == 0, "{score:?}");
 }
 
 #[test]

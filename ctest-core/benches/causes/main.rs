@@ -14,6 +14,9 @@ use proptest::prelude::RngExt;
 
 const SUBJECTS: [&str; 3] = ["drupal", "busybox", "linux"];
 
+/// How often the runs of a flaky program fail.
+const RATES: [f64; 4] = [0.1, 0.5, 0.8, 0.95];
+
 /// Draws of three faults for each subject.
 const DRAWS: usize = 100;
 
@@ -26,20 +29,39 @@ fn main() -> Result<(), Box<dyn Error>> {
     let seed = arguments.opt_value_from_str("--seed")?.unwrap_or(0);
     let faults: Option<PathBuf> = arguments.opt_value_from_str("--faults")?;
 
-    println!("| programs | that fail | causes triggered | precision | recall | runs for a cause |");
-    println!("|---|--:|--:|--:|--:|--:|");
-    let (mut score, random) = (Score::default(), &mut planted::random(seed));
-    for _ in 0..models {
-        let parameters = random.random_range(5..=30);
-        let program = Program::random(random, parameters);
-        score.add(&program, &pairwise(&program.model), RUNS);
+    println!(
+        "| programs | that fail | causes triggered | precision | recall | confirmed | not planted \
+         | can pass | runs for a cause |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let random = &mut planted::random(seed);
+    let kinds: [(_, fn(&mut _, _) -> _); 2] = [
+        ("random models", Program::random),
+        ("with `x && (a or b)`", Program::forked),
+    ];
+    for (title, make) in kinds {
+        let mut score = Score::default();
+        for _ in 0..models {
+            let parameters = random.random_range(5..=30);
+            let program = make(random, parameters);
+            score.add(&program, &pairwise(&program.model), RUNS);
+        }
+        print(&format!("{models} {title}"), score);
     }
-    print(&format!("{models} random models"), score);
     if let Some(folder) = faults {
         for name in SUBJECTS {
             study(&folder, name, seed)?;
         }
     }
+    let blamed = RATES.map(|rate| {
+        let blames = |_: &usize| {
+            let model = Program::random(random, 8).model;
+            planted::blames_chance(&model, &pairwise(&model), rate, random)
+        };
+        (0..models).filter(blames).count()
+    });
+    println!("\nOf {models} programs that fail by chance at each rate of {RATES:?},");
+    println!("{blamed:?} get a confirmed cause that names a value.");
     Ok(())
 }
 
@@ -86,10 +108,13 @@ fn print(title: &str, mut score: Score) {
     score.runs_per_cause.sort_by(f64::total_cmp);
     let failing = score.runs_per_cause.len();
     println!(
-        "| {title} | {failing} | {} | {:.3} | {:.3} | {:.1} |",
+        "| {title} | {failing} | {} | {:.3} | {:.3} | {} | {} | {} | {:.1} |",
         score.triggered,
         score.precision(),
         score.recall(),
+        score.confirmed,
+        score.unplanted,
+        score.untrue,
         score.runs_per_cause.get(failing / 2).unwrap_or(&f64::NAN),
     );
 }

@@ -56,6 +56,22 @@ impl Program {
         Self { model, causes }
     }
 
+    /// A random program with one fault in place of its own: `x && (a || b)`, as two causes.
+    pub fn forked(random: &mut TestRng, parameters: usize) -> Self {
+        let model = Self::random(random, parameters).model;
+        loop {
+            let mut cells = tuple(random, &model, 3);
+            cells.rotate_left(random.random_range(0..3));
+            let [mut one, mut other] = [1, 2].map(|branch| vec![cells[0], cells[branch]]);
+            one.sort_unstable();
+            other.sort_unstable();
+            if !implies(&model, &one, &other) && !implies(&model, &other, &one) {
+                let causes = vec![(0, one), (0, other)];
+                return Self { model, causes };
+            }
+        }
+    }
+
     pub fn run(&self, row: &[usize]) -> Outcome {
         assert!(self.model.allows(row), "{row:?} is not valid");
         let first = self.causes.iter().find(|(_, tuple)| holds(row, tuple));
@@ -133,12 +149,27 @@ pub fn localise(
     (localiser, runs)
 }
 
+/// Whether a program that fails by chance, in a share `rate` of its runs, gets a confirmed cause
+/// that names a value.
+pub fn blames_chance(model: &Model, suite: &[Row], rate: f64, random: &mut TestRng) -> bool {
+    let run = |_: &[usize]| match random.random_bool(rate) {
+        true => Outcome::Failed(0),
+        false => Outcome::Passed,
+    };
+    let causes = localise(model, suite, RUNS, run).0.causes();
+    causes.iter().any(|c| c.confirmed && !c.tuple.is_empty())
+}
+
 /// Totals over programs whose suites fail.
 #[derive(Debug, Default)]
 pub struct Score {
     /// Causes named, whether confirmed or suspected, and those of them that were planted.
     pub named: usize,
     pub right: usize,
+    /// Confirmed causes, those of them that were not planted, and those that a passing row holds.
+    pub confirmed: usize,
+    pub unplanted: usize,
+    pub untrue: usize,
     /// Planted causes that a row of the suite holds, and those of them that were named. One that
     /// earlier causes hide in every valid row has no effect, and is left out.
     pub triggered: usize,
@@ -162,6 +193,11 @@ impl Score {
         let is_right = |found: &&Cause| program.causes.iter().any(|p| program.matches(found, p));
         self.named += named.len();
         self.right += named.iter().filter(is_right).count();
+        for found in named.iter().filter(|found| found.confirmed) {
+            self.confirmed += 1;
+            self.unplanted += usize::from(!is_right(&found));
+            self.untrue += usize::from(program.can_escape(&found.tuple, &program.causes));
+        }
         if runs > 0 {
             (self.runs_per_cause).push(runs as f64 / named.len().max(1) as f64);
         }

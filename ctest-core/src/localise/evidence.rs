@@ -74,6 +74,11 @@ impl Evidence {
         self.all().take(self.in_suite)
     }
 
+    pub(super) fn failing_suite(&self) -> impl Iterator<Item = &Row> {
+        self.suite()
+            .filter_map(|(row, outcome)| matches!(outcome, Outcome::Failed(_)).then_some(row))
+    }
+
     pub(super) fn passes(&self) -> impl Iterator<Item = &Row> {
         self.all()
             .filter_map(|(row, outcome)| (outcome == Outcome::Passed).then_some(row))

@@ -4,7 +4,8 @@
 //! 1. A failing row that no known cause explains is run again, to see that it isn't flaky.
 //! 2. `search` narrows it to a tuple that no passing row holds.
 //! 3. `review` varies everything else. A row that passes sends the tuple back to the search.
-//! 4. `unmask` runs again what stood only in failing rows.
+//! 4. `doubt` runs a passing row again, and then gives each cause new pairs of the other values.
+//! 5. `unmask` runs again what stood only in failing rows.
 //!
 //! Every row avoids the causes found so far, and one that fails in a new way is followed up too.
 //!
@@ -33,6 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod doubt;
 mod evidence;
 mod narrow;
 mod review;
@@ -79,7 +81,7 @@ pub struct Step {
 /// Why some rows are to be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// To see whether a failure repeats. Nothing else should run meanwhile.
+    /// To see whether an outcome repeats. Nothing else should run meanwhile.
     Repeat,
     /// To narrow a failure down.
     Narrow,
@@ -116,6 +118,7 @@ pub struct Localiser {
     searched: HashSet<Row>,
     candidates: Vec<Candidate>,
     unmasking: Unmasking,
+    doubts: bool,
 }
 
 impl Localiser {
@@ -133,7 +136,14 @@ impl Localiser {
             searched: HashSet::new(),
             candidates: Vec::new(),
             unmasking: Unmasking::new(strength),
+            doubts: true,
         }
+    }
+
+    /// Has it leave out the runs that doubt a confirmed cause, for when each takes long.
+    pub fn sparing(mut self) -> Self {
+        self.doubts = false;
+        self
     }
 
     /// Takes in the outcome of a valid row, whether a step asked for it or not.
@@ -176,6 +186,12 @@ impl Localiser {
                 match finding {
                     Finding::Run(rows) => return step(Purpose::Confirm, rows),
                     Finding::Shrunk => self.reopen_around(index),
+                    Finding::Settled if self.doubts && self.candidates[index].is_confirmed() => {
+                        let tuple = &self.candidates[index].tuple;
+                        if let Some(row) = doubt::weakest_pass(tuple, &self.evidence) {
+                            return step(Purpose::Repeat, vec![row.clone()]);
+                        }
+                    }
                     Finding::Needless | Finding::Settled => {}
                 }
             } else if let Some(&(fault, first)) = unexplained.first() {
@@ -195,6 +211,8 @@ impl Localiser {
                 }
                 self.searched.insert(row.clone());
                 self.search = Some(search);
+            } else if let Some(rows) = self.new_pairs()? {
+                return step(Purpose::Confirm, rows);
             } else {
                 let causes: Vec<_> = self.candidates.iter().map(|c| c.tuple.clone()).collect();
                 let rows = (self.unmasking).rows(&causes, &self.evidence, &mut self.space)?;
@@ -230,6 +248,22 @@ impl Localiser {
             .collect();
         rows.sort_by_key(|&(fault, _)| fault);
         rows
+    }
+
+    /// The rows in which the next confirmed cause meets new pairs of values.
+    fn new_pairs(&mut self) -> Result<Option<Vec<Row>>, TooHard> {
+        let is_due = |c: &Candidate| c.awaits_pairs() && !self.evidence.is_flaky(c.fault);
+        while let Some(index) = self.candidates.iter().position(is_due)
+            && self.doubts
+        {
+            let mut candidate = self.candidates.remove(index);
+            let rows = candidate.pair(&self.candidates, &self.evidence, &mut self.space);
+            self.candidates.insert(index, candidate);
+            if !matches!(rows.as_deref(), Ok([])) {
+                return rows.map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// Ends the search, and puts the tuple that it found up for review.
@@ -269,6 +303,10 @@ impl Localiser {
             }
         }
     }
+}
+
+fn without(tuple: &[Cell], cell: Cell) -> Tuple {
+    tuple.iter().copied().filter(|&c| c != cell).collect()
 }
 
 fn is_within(part: &[Cell], whole: &[Cell]) -> bool {

@@ -3,7 +3,7 @@
 
 use super::evidence::Evidence;
 use super::space::Space;
-use super::{Cause, Outcome, is_within};
+use super::{Cause, Outcome, doubt, is_within, without};
 use crate::sat::TooHard;
 use crate::{Cell, Row, Tuple, holds};
 
@@ -25,6 +25,8 @@ pub(super) struct Candidate {
     varied: Vec<Row>,
     /// The values that were changed to see whether they are needed, once for each run.
     changed: Vec<Cell>,
+    /// It has met the pairs of values that it is to meet.
+    paired: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +60,7 @@ impl Candidate {
             stage: Stage::Varying,
             varied: Vec::new(),
             changed: Vec::new(),
+            paired: false,
         }
     }
 
@@ -74,8 +77,29 @@ impl Candidate {
         Cause {
             fault: self.fault,
             tuple: self.tuple.clone(),
-            confirmed: self.stage == Stage::Settled { confirmed: true },
+            confirmed: self.is_confirmed(),
         }
+    }
+
+    pub(super) fn is_confirmed(&self) -> bool {
+        self.stage == Stage::Settled { confirmed: true }
+    }
+
+    pub(super) fn awaits_pairs(&self) -> bool {
+        self.is_confirmed() && !self.paired
+    }
+
+    /// Rows in which it meets new pairs of values, and no other cause.
+    pub(super) fn pair(
+        &mut self,
+        others: &[Self],
+        evidence: &Evidence,
+        space: &mut Space,
+    ) -> Result<Vec<Row>, TooHard> {
+        self.paired = true;
+        space.avoid(others.iter().map(|other| &other.tuple));
+        let witnesses = self.witnesses(&self.tuple, others, evidence);
+        doubt::new_pairs(&self.tuple, &witnesses, space)
     }
 
     /// Whether it is `tuple` with at most one value more.
@@ -85,7 +109,7 @@ impl Candidate {
 
     /// Whether passing rows show each of its values to be needed.
     pub(super) fn is_minimal(&self, evidence: &Evidence) -> bool {
-        (self.tuple.iter()).all(|&cell| evidence.clears(&self.without(cell)))
+        (self.tuple.iter()).all(|&cell| evidence.clears(&without(&self.tuple, cell)))
     }
 
     pub(super) fn reopen(&mut self) {
@@ -144,10 +168,6 @@ impl Candidate {
             .collect()
     }
 
-    fn without(&self, cell: Cell) -> Tuple {
-        self.tuple.iter().copied().filter(|&c| c != cell).collect()
-    }
-
     /// Asks for rows with the values that the tuple has not yet failed with.
     fn vary(
         &mut self,
@@ -201,7 +221,7 @@ impl Candidate {
         space: &mut Space,
     ) -> Result<Finding, TooHard> {
         for cell in self.tuple.clone() {
-            let rest = self.without(cell);
+            let rest = without(&self.tuple, cell);
             let is_rival = |o: &Self| o.fault != self.fault && o.is_sibling_of(&rest);
             if evidence.clears(&rest) || others.iter().any(is_rival) {
                 continue;
@@ -213,7 +233,7 @@ impl Candidate {
             {
                 let mut values = space.shuffled(space.model.size(cell.parameter));
                 values.retain(|&value| value != cell.value);
-                if space.choose(&mut draft, cell.parameter, values)? {
+                if space.choose(&mut draft, cell.parameter, values)?.is_some() {
                     if tries == TRIES {
                         continue;
                     }
@@ -260,11 +280,14 @@ impl Met {
         let mut is_new = false;
         for only_new in [true, false] {
             for &parameter in &parameters {
+                if !draft.is_open(parameter) {
+                    continue;
+                }
                 let counts = &self.0[parameter];
                 let mut values = space.shuffled(counts.len());
                 values.retain(|&value| (counts[value] == 0) == only_new);
                 values.sort_by_key(|&value| counts[value]);
-                is_new |= space.choose(&mut draft, parameter, values)? && only_new;
+                is_new |= space.choose(&mut draft, parameter, values)?.is_some() && only_new;
             }
         }
         let row = space.finish(draft, &vec![0; parameters.len()])?;
@@ -277,7 +300,7 @@ impl Met {
             let unmet = (0..counts.len()).filter(|&value| counts[value] == 0);
             if self.variety(parameter) < 2
                 && let Some(mut draft) = space.draft(tuple)?
-                && space.choose(&mut draft, parameter, unmet)?
+                && space.choose(&mut draft, parameter, unmet)?.is_some()
             {
                 return Ok(false);
             }

@@ -102,26 +102,19 @@ impl Space {
         Ok(true)
     }
 
-    /// Gives a parameter the first of `values` that it can take, if any.
+    /// Gives a parameter the first of `values` that it can take, if any, and returns that.
     pub(super) fn choose(
         &mut self,
         draft: &mut Draft,
         parameter: usize,
         values: impl IntoIterator<Item = usize>,
-    ) -> Result<bool, TooHard> {
+    ) -> Result<Option<usize>, TooHard> {
         for value in values {
             if self.extend(draft, &[Cell { parameter, value }])? {
-                return Ok(true);
+                return Ok(Some(value));
             }
         }
-        Ok(false)
-    }
-
-    /// Gives a parameter any other value than the cell's, if it can take one.
-    pub(super) fn change(&mut self, draft: &mut Draft, cell: Cell) -> Result<bool, TooHard> {
-        let size = self.model.size(cell.parameter);
-        let others = (cell.value + 1..size).chain(0..cell.value);
-        self.choose(draft, cell.parameter, others)
+        Ok(None)
     }
 
     /// Completes `draft` with as much of `like` as it can take.
@@ -132,9 +125,10 @@ impl Space {
             for cell in &open {
                 self.extend(&mut draft, &[*cell])?;
             }
-            for &cell in &open {
-                if draft.is_open(cell.parameter) {
-                    self.change(&mut draft, cell)?;
+            for &Cell { parameter, value } in &open {
+                if draft.is_open(parameter) {
+                    let others = (value + 1..self.model.size(parameter)).chain(0..value);
+                    self.choose(&mut draft, parameter, others)?;
                 }
             }
         }

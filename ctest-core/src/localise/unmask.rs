@@ -5,9 +5,9 @@
 //! show a second cause of any size. Then the tuples that still stand in no passing row are packed
 //! into new rows.
 
-use super::Outcome;
 use super::evidence::Evidence;
 use super::space::Space;
+use super::{Outcome, is_within, without};
 use crate::sat::TooHard;
 use crate::{Cell, Row, Strength, Tuple, holds};
 
@@ -29,6 +29,8 @@ pub(super) struct Unmasking {
     mended: usize,
     /// Once listed: the tuples still to try, each with the rows spent on it.
     hidden: Option<Vec<(Tuple, usize)>>,
+    /// How many rows of the evidence those have been checked against.
+    checked: usize,
 }
 
 impl Unmasking {
@@ -37,6 +39,7 @@ impl Unmasking {
             strength,
             mended: 0,
             hidden: None,
+            checked: 0,
         }
     }
 
@@ -58,12 +61,15 @@ impl Unmasking {
         }
         let hidden = self.hidden.get_or_insert_with(|| {
             let tuples = hidden_tuples(&self.strength, space.model.parameters().len(), evidence);
+            self.checked = evidence.all().count();
             tuples.into_iter().map(|tuple| (tuple, 0)).collect()
         });
-        let follow_ups = evidence.all().skip(evidence.suite().count());
-        let passes: Vec<_> = follow_ups.filter(|(_, o)| *o == Outcome::Passed).collect();
+        let latest = evidence.all().skip(self.checked);
+        let passes: Vec<_> = latest.filter(|(_, o)| *o == Outcome::Passed).collect();
+        self.checked = evidence.all().count();
         let is_clear = |tuple: &Tuple| passes.iter().any(|(row, _)| holds(row, tuple));
-        hidden.retain(|(tuple, tries)| *tries < TRIES && !is_clear(tuple));
+        let is_doomed = |tuple: &Tuple| causes.iter().any(|cause| is_within(cause, tuple));
+        hidden.retain(|(tuple, tries)| *tries < TRIES && !is_clear(tuple) && !is_doomed(tuple));
         pack(hidden, evidence, space)
     }
 }
@@ -76,17 +82,13 @@ fn mend(
     space: &mut Space,
 ) -> Result<Vec<Row>, TooHard> {
     let mut rows = Vec::new();
-    let failing = evidence
-        .suite()
-        .filter(|(_, o)| matches!(o, Outcome::Failed(_)));
-    for (row, _) in failing.take(MENDED) {
+    for row in evidence.failing_suite().take(MENDED) {
         for cause in causes.iter().filter(|cause| holds(row, cause)) {
             for &cell in cause {
                 if rows.len() == most {
                     return Ok(rows);
                 }
-                let rest: Tuple = cause.iter().copied().filter(|&c| c != cell).collect();
-                let Some(draft) = space.draft(&rest)? else {
+                let Some(draft) = space.draft(&without(cause, cell))? else {
                     continue;
                 };
                 let mended = space.finish(draft, row)?;
@@ -138,10 +140,7 @@ fn pack(
 
 /// The tuples of `strength` that failing rows of the suite hold, and no passing row.
 fn hidden_tuples(strength: &Strength, parameters: usize, evidence: &Evidence) -> Vec<Tuple> {
-    let failing = evidence
-        .suite()
-        .filter(|(_, o)| matches!(o, Outcome::Failed(_)));
-    let mut rows: Vec<_> = failing.map(|(row, _)| (row, false)).collect();
+    let mut rows: Vec<_> = evidence.failing_suite().map(|row| (row, false)).collect();
     rows.extend(evidence.passes().map(|row| (row, true)));
     let mut listing = Listing::default();
     for group in strength.demands(parameters) {

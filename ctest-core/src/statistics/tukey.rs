@@ -90,22 +90,26 @@ pub fn range_tail(range: f64, samples: usize, freedom: f64) -> f64 {
     // over the logarithm of the estimated deviation, whose density is normalised by its own sum.
     let step = 0.15 / freedom.sqrt();
     let (mut tail, mut total) = (0.0, 0.0);
+    let normal_range = normal_range(samples);
     for log in (-160..=45).map(|index| f64::from(index) * step) {
         let density = (freedom * (log - (2.0 * log).exp_m1() / 2.0)).exp();
-        tail += density * (1.0 - normal_range(range * log.exp(), samples));
+        tail += density * (1.0 - normal_range(range * log.exp()));
         total += density;
     }
     (tail / total).clamp(0.0, 1.0)
 }
 
-/// The chance that `samples` standard normal numbers lie within `width` of each other.
-fn normal_range(width: f64, samples: usize) -> f64 {
+/// The chance that `samples` standard normal numbers lie within a width of each other.
+fn normal_range(samples: usize) -> impl Fn(f64) -> f64 {
     const STEP: f64 = 0.2;
     let below = |z: f64| libm::erfc(-z / SQRT_2) / 2.0;
-    let with_highest_at = |z: f64| {
-        let others = (below(z) - below(z - width)).powi(samples as i32 - 1);
-        samples as f64 * (-z * z / 2.0).exp() / TAU.sqrt() * others
-    };
+    let density = |z: f64| (-z * z / 2.0).exp() / TAU.sqrt();
     let places = (-40..=40).map(|index| f64::from(index) * STEP);
-    places.map(with_highest_at).sum::<f64>() * STEP
+    let places: Vec<_> = places.map(|z| (z, below(z), density(z))).collect();
+    move |width| {
+        let with_highest_at = |&(z, share_below, density): &(f64, f64, f64)| {
+            density * (share_below - below(z - width)).powi(samples as i32 - 1)
+        };
+        places.iter().map(with_highest_at).sum::<f64>() * STEP * samples as f64
+    }
 }
