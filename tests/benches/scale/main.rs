@@ -11,6 +11,7 @@ mod files;
 #[allow(dead_code)]
 #[path = "../../end_to_end/fixture.rs"]
 mod fixture;
+mod follow_ups;
 mod library;
 
 use std::env;
@@ -30,4 +31,5 @@ fn main() {
     library::rows();
     files::rows();
     command::rows();
+    follow_ups::rows();
 }
