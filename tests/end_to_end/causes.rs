@@ -204,6 +204,35 @@ fn follow_ups_keep_to_their_budget_and_a_hang_does_not_eat_it() {
 }
 
 #[test]
+fn a_slow_range_leaves_time_for_the_other_tests() {
+    let fixture = Fixture::with_tests(
+        "budget-shared",
+        "#[combinatorial]
+        fn a_slow(#[range(..)] n: u64) {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            assert!(n < 1 << 40);
+        }
+        #[combinatorial] fn b_quick(#[range(0..=9)] n: u8) { assert!(n < 5) }",
+    );
+    let (_, report) = fixture.report("--follow-up-time 6s --test-threads 1");
+    assert_eq!(test(&report, "a_slow")["follow_ups"], "out_of_time");
+    assert_eq!(confirmed(test(&report, "b_quick")), ["n in 5..=9"]);
+}
+
+#[test]
+fn many_faults_and_long_messages_are_printed_in_part() {
+    let test =
+        |i| format!("#[combinatorial] fn f{i:02}(a: bool) {{ assert!(a, \"{{a:9000}}.\") }}");
+    let source: String = (0..75).map(test).collect();
+    let (run, report) = Fixture::with_tests("many-faults", &source).report("");
+    assert_eq!(items(&report["tests"]).iter().flat_map(causes).count(), 75);
+    assert_eq!(run.stdout.matches("\nfault: ").count(), 20);
+    run.says("\n55 more faults:\n    f20 panics at src/lib.rs:1, in 1 of 2 cases: !a\n")
+        .says("... and 5 others (see --json)");
+    assert!(run.stdout.lines().all(|line| line.len() < 1_100));
+}
+
+#[test]
 fn code_that_only_failing_cases_reach_is_a_hint_and_follow_ups_earn_no_coverage() {
     let library = "pub fn price(big: bool, far: bool) -> u32 {
         if big && far {

@@ -63,6 +63,7 @@ fn explore_runs_each_row_that_should_pass_once_and_then_stops() {
         let arguments = format!("explore --no-coverage --cases 3000 --test-threads 4 {seed}");
         let (run, report) = report(&fixture, &arguments);
         run.exits(0).says(&format!("--seed {}", report["seed"]));
+        run.says("none of them negative, and no valid row is left");
         report
     };
     let report = explore("");
@@ -176,6 +177,14 @@ fn a_cause_is_narrowed_to_intervals_and_to_the_calls_that_matter() {
     fixture
         .ctest("explore block --no-coverage --cases 2000")
         .exits(0);
+}
+
+#[test]
+fn the_metadata_turns_off_the_follow_ups_of_explore() {
+    let fixture = Fixture::with_tests("explore-unfollowed", NARROWED)
+        .manifest("[package.metadata.ctest]\nno-follow-ups = true");
+    let (_, report) = report(&fixture, "explore edge --no-coverage --cases 99 --seed 1");
+    assert_eq!(test(&report, "edge")["follow_ups"], "off");
 }
 
 const COVERED: &str = r#"

@@ -149,7 +149,7 @@ fn a_run_of_many_tests_prints_the_worst_and_counts_the_rest() {
     let fixture = Fixture::with_tests("gate_many", &String::from_iter((0..80).map(test)));
     let (run, report) = fixture.report("--fail-under-tway 100 --skip f00 --no-follow-ups");
     run.exits(1)
-        .says("... and 5 more failing tests")
+        .says("5 more faults:")
         .says("passed at t+1\nf55 ")
         .says("other tests: 29 at 100%, 1 filtered out")
         .says("... and 5 more reasons");

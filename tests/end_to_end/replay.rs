@@ -48,6 +48,44 @@ fn replay_runs_any_row_and_refuses_what_is_none() {
 }
 
 #[test]
+fn replay_follows_the_metadata_and_keeps_a_row_s_output_from_github() {
+    let source = r#"#[combinatorial] fn loud(a: bool) { println!("::error::{a}") }"#;
+    let fixture = Fixture::with_tests("replay-loud", source)
+        .manifest("[package.metadata.ctest]\nno-coverage = true");
+    fixture.cargo("test --no-run").exits(0);
+    let mut command = fixture.ctest_command("replay loud a=true");
+    let run = Run::of(command.env("GITHUB_ACTIONS", "true"));
+    run.exits(0).says("\n::error::true\n").omits("Compiling");
+    assert!(run.stdout.starts_with("::stop-commands::"), "{}", run.text);
+}
+
+const INEXACT: &str = r#"
+#[combinatorial]
+fn calls(#[sequence(len = 3, "read", "close")] calls: Vec<&str>) { assert!(!calls.contains(&"close")) }
+
+#[combinatorial]
+fn diagonal(#[range(0..=100)] a: u8, #[range(0..=100)] b: u8) { assert!(a + b < 150) }
+
+#[combinatorial]
+fn scattered(#[range(1..=100)] a: u8) { assert!(a % 3 != 0) }
+
+#[combinatorial]
+fn unsure(a: bool, b: bool) { assert!(a || b) }"#;
+
+#[test]
+fn no_known_failure_is_offered_that_could_leave_the_test_red() {
+    let fixture = Fixture::with_tests("inexact", INEXACT);
+    for flags in ["--skip unsure", "unsure --follow-up-runs 1"] {
+        let (run, report) = fixture.report(flags);
+        run.says("to keep testing it: ").omits("known_failure(");
+        let ran = items(&report["tests"]).iter();
+        for test in ran.filter(|test| test["status"] == "selected") {
+            assert!(causes(test).count() > 0, "{test:#}");
+        }
+    }
+}
+
+#[test]
 fn a_higher_strength_adds_cases_to_the_compiled_ones() {
     let fixture = Fixture::with_tests("raised", TESTS);
     let (run, plain) = fixture.report("echo");

@@ -25,6 +25,9 @@ const BATCH_TIME: Duration = Duration::from_millis(500);
 /// Points in a batch, which is all that is in memory at once.
 const BATCH_POINTS: u64 = 10_000;
 
+/// Faults of one test to tell of as they come up.
+const ANNOUNCED: usize = 10;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How to choose rows; a covering strategy climbs to higher strengths, then samples
@@ -123,7 +126,8 @@ fn explore(
         let batch = bench.runner.run_points(test, &points, deadline)?;
         let known = findings.faults.len();
         findings.add(points, batch);
-        for found in findings.faults[known..].iter().filter(|_| !bench.quiet) {
+        let announced = findings.faults.iter().take(ANNOUNCED).skip(known);
+        for found in announced.filter(|_| !bench.quiet) {
             let (location, case) = (&findings.failure(found).location, found.first_case);
             spinner.suspend(|| {
                 terminal::status(
@@ -175,7 +179,7 @@ fn explain(
             let (gates, rerun) = (Gates::default(), |case: &str| repeat.case(test, case));
             let mut report = TestReport::new(test, verdicts, filter, &gates, rerun)?;
             report.explain(test, &causes[at], &Hints::default(), repeat);
-            explored[at].explain(&all_findings[at], report)?;
+            explored[at].explain(&all_findings[at], report);
         }
     }
     Ok(())

@@ -9,8 +9,8 @@ use crate::cargo::{self, Build, Selection};
 use crate::code_coverage::Reader;
 use crate::execute::{self, Outcome, Runner, Settings, Test};
 use crate::exit::Exit;
-use crate::interrupt;
 use crate::terminal::{self, BAD, CAUTION, GOOD};
+use crate::{formats, interrupt};
 
 /// Tests to list in an error.
 const LISTED: usize = 20;
@@ -35,9 +35,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let selection = &arguments.selection;
-    let built = match arguments.no_coverage {
-        true => Build::new(selection)?.run()?,
-        false => cargo::build_for_coverage(Build::new(selection)?, selection, Reader::BuiltIn)?.0,
+    let mut build = Build::new(selection)?;
+    let built = match arguments.no_coverage || build.configuration.all(|table| table.no_coverage) {
+        true => build.run()?,
+        false => cargo::build_for_coverage(build, selection, Reader::BuiltIn)?.0,
     };
     interrupt::catch();
     let mut tests = execute::discover(&built.binaries)?;
@@ -66,13 +67,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(f) => format!(" at {}\n{}", f.location, terminal::quote(&f.message, "  ")),
         None => "\n".to_owned(),
     };
-    terminal::print(text.trim_start_matches('\n'))?;
+    formats::print(text.trim_start_matches('\n'))?;
     Ok(exit)
 }
 
 /// The index of the one test whose path is `name`, or else ends with it.
 fn named(tests: &[Test], name: &str) -> Result<usize> {
-    let (name, ending) = (name.replace("r#", ""), format!("::{name}"));
+    let name = name.replace("r#", "");
+    let ending = format!("::{name}");
     let all = 0..tests.len();
     let mut found: Vec<_> = all.clone().filter(|&i| tests[i].name == name).collect();
     if found.is_empty() {

@@ -118,7 +118,6 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
             gates.check(test)?;
             strength.map_or(Ok(()), |t| test.raise_strength(t.get()))?;
         }
-        test.description.follow_ups &= !configuration.no_follow_ups(package, &test.name);
     }
     let coverage = measurement
         .as_ref()

@@ -8,8 +8,9 @@ use ctest_core::localise::{self, Cause, Localiser, Step};
 use ctest_core::protocol::Description;
 use ctest_core::sat::TooHard;
 use ctest_core::{Row, Strength, Tuple};
+use indexmap::IndexMap;
 
-use super::Ending;
+use super::{Ending, Extent};
 use crate::execute::{Failure, Outcome, Verdict};
 
 /// Added to the number of a time-out, whose runs are slow and so had better come last.
@@ -35,7 +36,7 @@ pub struct Found {
     pub row: Row,
     pub failure: Failure,
     /// If the test has ranges or sequences, which make `tuple` only one part of the cause.
-    pub extent: Option<super::narrowing::Extent>,
+    pub extent: Option<Extent>,
 }
 
 pub(super) struct Inquiry<'a> {
@@ -43,8 +44,10 @@ pub(super) struct Inquiry<'a> {
     verdicts: &'a [Option<Verdict>],
     /// The first failure of each fault.
     faults: Vec<Failure>,
-    /// For each kind of row that is still to be taken up, one that failed. The last is the next.
-    waiting: Vec<&'a Row>,
+    /// The cases of each kind of row that is still to be taken up. The last is the next.
+    waiting: Vec<Vec<(&'a Row, &'a Verdict)>>,
+    /// See [`Localiser::sparing`].
+    pub(super) is_sparing: bool,
     current: Option<(Option<&'a Rule>, Localiser)>,
     findings: Findings,
 }
@@ -63,24 +66,20 @@ impl Found {
 
 impl<'a> Inquiry<'a> {
     pub(super) fn new(test: &'a Description, verdicts: &'a [Option<Verdict>]) -> Self {
-        let design = &test.design;
-        let rule = |row: &Row| design.invalid.broken_by(row);
-        let mut waiting: Vec<&Row> = Vec::new();
-        for (row, verdict) in cases(test, verdicts) {
-            if verdict.outcome.is_failure()
-                && design.known_failure(row).is_none()
-                && waiting.iter().all(|other| rule(other) != rule(row))
-            {
-                waiting.push(row);
-            }
+        // The valid rows come first.
+        let mut kinds = IndexMap::from([(None, Vec::new())]);
+        for case in cases(test, verdicts) {
+            let mut rules = test.design.invalid.rules.iter();
+            let rule = rules.position(|rule| rule.is_broken_by(case.0));
+            kinds.entry(rule).or_default().push(case);
         }
-        waiting.sort_by_key(|row| rule(row).is_some());
-        waiting.reverse();
+        let waiting = kinds.into_values().rev().collect();
         Self {
             test,
             verdicts,
             faults: Vec::new(),
             waiting,
+            is_sparing: false,
             current: None,
             findings: Findings::default(),
         }
@@ -99,7 +98,7 @@ impl<'a> Inquiry<'a> {
             }
             self.conclude();
             match self.waiting.pop() {
-                Some(row) => self.take_up(row),
+                Some(cases) => self.take_up(cases),
                 None => return Ok(None),
             }
         }
@@ -121,16 +120,22 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Starts on the rows that break the same rule as `first`, or none.
-    fn take_up(&mut self, first: &Row) {
+    /// Starts on cases that all break the same rule, or none, if any is left to explain.
+    fn take_up(&mut self, mut cases: Vec<(&'a Row, &'a Verdict)>) {
         let design = &self.test.design;
-        let rule = design.invalid.broken_by(first);
         // A failure that valid rows share has nothing to do with what is invalid.
-        let is_new = |(row, verdict): &(&Row, &Verdict)| {
+        cases.retain(|(row, verdict)| {
             let explains = |f| self.findings.causes.iter().any(|c| c.explains(row, f));
-            design.invalid.broken_by(row) == rule && !verdict.failure.as_ref().is_some_and(explains)
+            !verdict.failure.as_ref().is_some_and(explains)
+        });
+        let is_open = |(row, verdict): &&(&Row, &Verdict)| {
+            verdict.outcome.is_failure() && design.known_failure(row).is_none()
         };
-        let suite = cases(self.test, self.verdicts).filter(is_new);
+        let Some(&(first, _)) = cases.iter().find(is_open) else {
+            return;
+        };
+        let rule = design.invalid.broken_by(first);
+        let suite = cases.into_iter();
         let suite = suite.map(|(row, verdict)| (row.clone(), outcome(&mut self.faults, verdict)));
         let mut model = design.peers(first);
         if let Some(rule) = rule
@@ -143,7 +148,11 @@ impl<'a> Inquiry<'a> {
             None => design.options.strength.clone(),
             Some(_) => Strength::from(design.options.strength.t.max(2) - 1),
         };
-        self.current = Some((rule, Localiser::new(model, strength, suite)));
+        let localiser = Localiser::new(model, strength, suite);
+        self.current = Some(match self.is_sparing {
+            true => (rule, localiser.sparing()),
+            false => (rule, localiser),
+        });
     }
 
     /// Takes down what the current localiser has found.

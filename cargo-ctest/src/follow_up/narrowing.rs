@@ -23,6 +23,8 @@ pub struct Extent {
     pub region: Region,
     /// The failing rows that it accounts for.
     pub rows: HashSet<Row>,
+    /// No failure was seen beside it, or outside the causes of its fault.
+    pub is_whole: bool,
 }
 
 /// Whether the failures of `test` are narrowed here.
@@ -44,6 +46,8 @@ struct Narrower<'a> {
     /// Its description changes with each point.
     test: Test<'a>,
     limit: Duration,
+    /// When its share of the schedule's time ends.
+    until: Duration,
     scales: Vec<Scale>,
     /// The cases that failed, and then every follow-up.
     results: Vec<(Point, Verdict)>,
@@ -54,7 +58,12 @@ struct Narrower<'a> {
 
 impl Schedule<'_> {
     /// Finds the causes, and adds the numbers that it tried to the values of `test`.
-    pub(super) fn narrow(&self, test: &mut Test, verdicts: &[Option<Verdict>]) -> Result<Findings> {
+    pub(super) fn narrow(
+        &self,
+        test: &mut Test,
+        verdicts: &[Option<Verdict>],
+        until: Duration,
+    ) -> Result<Findings> {
         let design = &test.declared.design;
         let cases = test.declared.points().into_iter().zip(verdicts);
         let cases = cases.filter_map(|(point, verdict)| Some((point, verdict.clone()?)));
@@ -64,7 +73,8 @@ impl Schedule<'_> {
         let mut narrower = Narrower {
             schedule: self,
             test: test.clone(),
-            limit: self.budget.limit(verdicts).min(self.runner.timeout(test)),
+            limit: self.limit(test, verdicts),
+            until,
             scales: Scale::all(design.model.parameters()),
             cases: results.len(),
             results,
@@ -106,7 +116,7 @@ impl Narrower<'_> {
             return false;
         };
         fault.tried.push(point.clone());
-        match self.run(&point, &fault.failure) {
+        match self.run(&point, &fault.failure, true) {
             Some(localise::Outcome::Failed(0)) => {}
             other => {
                 fault.flaky = other.is_some();
@@ -119,7 +129,7 @@ impl Narrower<'_> {
             // At the limit on constraints, follow-ups may stray to valid rows.
             let _ = model.add_constraint(rule.when.clone());
         }
-        let mut run = |point: &Point| self.run(point, &fault.failure);
+        let mut run = |point: &Point| self.run(point, &fault.failure, false);
         match localise::narrow(&model, point, &fault.regions, &mut run) {
             Ok(region) if fault.regions.contains(&region) => {}
             Ok(region) => fault.regions.push(region),
@@ -153,34 +163,27 @@ impl Narrower<'_> {
 
     /// A region of negative points says nothing of those that break another rule, or none.
     fn accounts_for(&self, region: &Region, point: &Point) -> bool {
-        let rule = self
-            .test
-            .declared
-            .design
-            .invalid
-            .broken_by(&region.example.row);
+        let invalid = &self.test.declared.design.invalid;
+        let rule = invalid.broken_by(&region.example.row);
         rule.is_none_or(|rule| rule.is_broken_by(&point.row))
             && region.accounts_for(point, &self.scales)
     }
 
     /// The outcome of a point, in which `fault` has the number 0, unless the budget is spent.
-    fn run(&mut self, point: &Point, fault: &Failure) -> Option<localise::Outcome> {
-        let runs = self
-            .schedule
-            .budget
-            .follow_up_runs
-            .saturating_mul(MORE_RUNS);
+    fn run(&mut self, point: &Point, fault: &Failure, alone: bool) -> Option<localise::Outcome> {
+        let runs = MORE_RUNS.saturating_mul(self.schedule.budget.follow_up_runs);
         if self.results.len() - self.cases == runs {
             self.ending = Ending::OutOfRuns;
+        } else if self.schedule.elapsed() > self.until {
+            self.ending = Ending::OutOfTime;
         }
         if self.ending != Ending::Finished {
             return None;
         }
         let test = &mut self.test;
         test.description = test.declared.with_points(std::slice::from_ref(point));
-        let verdict = self
-            .schedule
-            .run_row(test, &test.description.rows[0], self.limit, true);
+        let (row, alone) = (&test.description.rows[0], alone || test.description.serial);
+        let verdict = self.schedule.run_row(test, row, self.limit, alone);
         let verdict = verdict.map_err(|error| self.error = Some(error));
         let Some(verdict) = verdict.ok().flatten().filter(|_| !interrupt::happened()) else {
             self.ending = Ending::OutOfTime;
@@ -208,6 +211,9 @@ impl Narrower<'_> {
                     .push((rows[at].clone(), fault.failure.clone()));
                 continue;
             }
+            let all_explained = failures.iter().all(|&at| {
+                (fault.regions.iter()).any(|region| self.accounts_for(region, &self.results[at].0))
+            });
             for region in fault.regions {
                 let Some(&at) = place(&region.example) else {
                     continue;
@@ -223,6 +229,7 @@ impl Narrower<'_> {
                     failure: failure.unwrap_or_else(|| fault.failure.clone()),
                     extent: Some(Extent {
                         rows: inside.map(|&at| rows[at].clone()).collect(),
+                        is_whole: region.enclosed && all_explained,
                         region,
                     }),
                 });

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Values;
 use crate::execute::{Failure, Outcome, Verdict};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Case {
     /// As libtest knows it.
     pub name: String,

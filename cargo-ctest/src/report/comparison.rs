@@ -30,6 +30,8 @@ pub struct TestComparison {
     location: String,
     strength: usize,
     strategies: Vec<Entrant>,
+    #[serde(skip)]
+    has_negative_rows: bool,
 }
 
 #[derive(Serialize)]
@@ -140,12 +142,9 @@ impl TestComparison {
             name: test.name.clone(),
             package: test.binary.package.clone(),
             location: test.place.clone(),
-            strength: design
-                .options
-                .strength
-                .t
-                .min(design.model.parameters().len()),
+            strength: (design.options.strength.t).min(design.model.parameters().len()),
             strategies,
+            has_negative_rows: !design.invalid.rules.is_empty(),
         }
     }
 }
@@ -153,8 +152,8 @@ impl TestComparison {
 impl Measure {
     /// Adds its summary to each entrant, if every run has it.
     fn summarise(&self, entrants: &mut [Entrant]) -> Option<()> {
-        let merit = |trial| Some((self.of)(trial)? * self.sign);
-        let sample = |entrant| Entrant::runs(entrant).map(merit).collect();
+        let merit = |trial: &Trial| Some((self.of)(trial)? * self.sign);
+        let sample = |entrant: &Entrant| entrant.runs.iter().map(merit).collect();
         let samples: Vec<Vec<f64>> = entrants.iter().map(sample).collect::<Option<_>>()?;
         let groups = Tukey::new(&samples).groups(LEVEL);
         for ((entrant, sample), group) in entrants.iter_mut().zip(&samples).zip(groups) {
@@ -170,17 +169,15 @@ impl Measure {
     }
 }
 
-impl Entrant {
-    fn runs(&self) -> impl Iterator<Item = &Trial> {
-        self.runs.iter()
-    }
-}
-
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for test in &self.tests {
             let (name, place, t) = (&test.name, &test.location, test.strength);
-            writeln!(f, "\n{BOLD}{name}{BOLD:#} ({place}) at t = {t}")?;
+            let note = test
+                .has_negative_rows
+                .then_some(", without its negative rows");
+            let note = note.unwrap_or_default();
+            writeln!(f, "\n{BOLD}{name}{BOLD:#} ({place}) at t = {t}{note}")?;
             write!(f, "{}", test.table().render("  ", usize::MAX))?;
         }
         writeln!(
@@ -199,7 +196,7 @@ impl TestComparison {
         let of_measure = |measure: &Measure| {
             let of_entrant = |entrant: &Entrant| {
                 entrant.measures.get(measure.key)?;
-                let values = entrant.runs().filter_map(measure.of);
+                let values = entrant.runs.iter().filter_map(measure.of);
                 Some(values.map(|value| value * measure.scale).collect())
             };
             let samples: Option<_> = self.strategies.iter().map(of_entrant).collect();
@@ -227,10 +224,14 @@ impl TestComparison {
             }
         };
         row("cases", &|_, e| {
-            Some(e.runs().map(|t| t.cases).max()?.to_string())
+            Some(e.runs.iter().map(|t| t.cases).max()?.to_string())
         });
         row("suites that failed", &|_, e| {
-            let failed = e.runs().filter(|trial| !trial.faults.is_empty()).count();
+            let failed = e
+                .runs
+                .iter()
+                .filter(|trial| !trial.faults.is_empty())
+                .count();
             Some(format!("{failed} of {}", e.runs.len()))
         });
         for measure in &MEASURES {

@@ -17,6 +17,9 @@ use crate::terminal::{BAD, BOLD, GOOD, PLAIN, Table, counted};
 /// The width of a curve at its highest.
 const BAR: u64 = 20;
 
+/// Past this many tests, each gets one line, and only the files have curves.
+const CURVES: usize = 10;
+
 #[derive(Serialize)]
 pub struct Exploration {
     format: u32,
@@ -45,8 +48,11 @@ pub struct TestExploration {
     curve: Vec<Moment>,
     /// The outcomes of conditions that no passing case reached.
     missed_branches: Option<Vec<String>>,
+    /// That on the cases that were kept, if any failed.
     #[serde(skip)]
-    faults_in_words: String,
+    report: Option<TestReport>,
+    #[serde(skip)]
+    has_negative_rows: bool,
 }
 
 /// Why no more rows of a test were run.
@@ -128,24 +134,24 @@ impl TestExploration {
             follow_ups: Ending::Finished,
             faults: Vec::new(),
             failing_cases: Vec::new(),
-            faults_in_words: String::new(),
+            report: None,
+            has_negative_rows: !test.declared.design.invalid.rules.is_empty(),
             curve,
             missed_branches: code.map(|code| code.missed_branches),
         }
     }
 
     /// Takes the faults from a report on the cases that `findings` kept.
-    pub fn explain(&mut self, findings: &Findings, mut report: TestReport) -> fmt::Result {
+    pub fn explain(&mut self, findings: &Findings, mut report: TestReport) {
         // Both have the faults in the order of their first cases.
         for (fault, found) in report.faults.iter_mut().zip(&findings.faults) {
             (fault.first_case, fault.failures) = (Some(found.first_case), Some(found.failures));
         }
-        super::fault_text::write(&mut self.faults_in_words, &self.name, &report)?;
-        report.cases.retain(|case| case.outcome.is_failure());
-        (self.faults, self.failing_cases) = (report.faults, report.cases);
+        let failing = report.cases.iter().filter(|case| case.outcome.is_failure());
+        (self.faults, self.failing_cases) = (report.faults.clone(), failing.cloned().collect());
         self.follow_ups = report.follow_ups;
         self.extra_runs += report.extra_runs;
-        Ok(())
+        self.report = Some(report);
     }
 
     fn curves(&self) -> Table {
@@ -174,22 +180,33 @@ impl TestExploration {
 
 impl fmt::Display for Exploration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for test in &self.tests {
-            f.write_str(&test.faults_in_words)?;
+        let reports = self.tests.iter().filter_map(|test| test.report.as_ref());
+        super::fault_text::write(f, reports)?;
+        let has_curves = self.tests.len() <= CURVES;
+        if !has_curves {
+            writeln!(f)?;
         }
         for test in &self.tests {
             let (name, cases) = (&test.name, counted(test.cases_run, "new case"));
-            write!(f, "\n{BOLD}{name}{BOLD:#}: {cases} in {:.1}s", test.seconds)?;
+            let gap = if has_curves { "\n" } else { "" };
+            write!(
+                f,
+                "{gap}{BOLD}{name}{BOLD:#}: {cases} in {:.1}s",
+                test.seconds
+            )?;
             if test.skipped > 0 {
                 write!(f, ", {} of them skipped", test.skipped)?;
             }
+            if test.has_negative_rows {
+                write!(f, ", none of them negative")?;
+            }
             if test.stop == Stop::NoneLeft {
-                write!(f, ", and no row is left")?;
+                write!(f, ", and no valid row is left")?;
             } else if let Some(t) = test.strength {
                 write!(f, ", climbing to t = {t}")?;
             }
             writeln!(f)?;
-            if test.cases_run > 0 {
+            if has_curves && test.cases_run > 0 {
                 write!(f, "{}", test.curves().render("  ", usize::MAX))?;
             }
         }

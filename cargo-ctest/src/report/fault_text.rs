@@ -2,14 +2,20 @@
 
 use std::fmt::{self, Write};
 
-use super::text::spell;
+use super::text::{spell, write_rest};
 use super::{Case, Cause, Fault, TestReport};
 use crate::execute::FailureKind;
 use crate::follow_up::Ending;
 use crate::terminal::{self, BAD, BOLD, CAUTION, counted};
 
-/// The JSON report has them all.
-const FAULTS_SHOWN: usize = 20;
+/// Faults to show in full, of the run and of one test. The JSON report has them all.
+const IN_FULL: usize = 20;
+const IN_FULL_OF_TEST: usize = 10;
+
+/// Further faults to give a line each.
+const IN_BRIEF: usize = 50;
+const IN_BRIEF_OF_TEST: usize = 10;
+
 const CAUSES_SHOWN: usize = 10;
 const CASES_SHOWN: usize = 5;
 const HINTS_SHOWN: usize = 5;
@@ -17,37 +23,88 @@ const HINTS_SHOWN: usize = 5;
 const MESSAGE_LINES: usize = 30;
 const OUTPUT_LINES: usize = 15;
 
-pub(super) fn write(f: &mut impl Write, title: &str, test: &TestReport) -> fmt::Result {
-    for fault in test.faults.iter().take(FAULTS_SHOWN) {
-        write_fault(f, title, test, fault)?;
+/// Characters of a line of a message, and of a row's values. A line to paste is never cut.
+const MESSAGE_WIDTH: usize = 1_000;
+const VALUES_WIDTH: usize = 300;
+
+pub(super) fn write<'a>(
+    f: &mut impl Write,
+    tests: impl Iterator<Item = &'a TestReport>,
+) -> fmt::Result {
+    let (mut in_full, mut rest, mut rest_count) = (0, Vec::new(), 0);
+    let mut rest_stopped = None;
+    for test in tests {
+        let room = IN_FULL_OF_TEST.min(IN_FULL - in_full);
+        let (shown, others) = test.faults.split_at(room.min(test.faults.len()));
+        for fault in shown {
+            write_fault(f, test, fault)?;
+        }
+        match shown {
+            [] => rest_stopped = rest_stopped.or(why_stopped(test)),
+            _ => write_ending(f, test)?,
+        }
+        let room = IN_BRIEF_OF_TEST.min(IN_BRIEF - rest.len());
+        rest.extend((others.iter().take(room)).map(|fault| brief(test, fault)));
+        in_full += shown.len();
+        rest_count += others.len();
     }
-    write_rest(f, test.faults.len(), FAULTS_SHOWN, "more fault")?;
-    let runs = counted(test.extra_runs, "follow-up run");
-    let stopped = match test.follow_ups {
-        Ending::Off => return Ok(()),
-        Ending::Finished if test.extra_runs == 0 => return Ok(()),
-        Ending::Finished => return writeln!(f, "\n{title}: {runs}, outside the figures below"),
-        Ending::OutOfRuns => "raise --follow-up-runs to go on",
-        Ending::OutOfTime => "raise --follow-up-time to go on",
-        Ending::TooHard => "the constraints are too hard to solve",
-    };
-    writeln!(
-        f,
-        "\n{title}: {CAUTION}stopped{CAUTION:#} after {runs}: {stopped}"
-    )
+    if !rest.is_empty() {
+        let count = counted(rest_count, "more fault");
+        writeln!(f, "\n{BAD}{count}{BAD:#}:\n    {}", rest.join("\n    "))?;
+        write_rest(f, "    ", rest_count - rest.len(), "other")?;
+    }
+    rest_stopped.map_or(Ok(()), |why| {
+        writeln!(
+            f,
+            "  some of their follow-ups were {CAUTION}stopped{CAUTION:#}: {why}"
+        )
+    })
 }
 
-fn write_fault(f: &mut impl Write, title: &str, test: &TestReport, fault: &Fault) -> fmt::Result {
-    let (kind, location) = (fault.kind.words(), &fault.location);
+fn why_stopped(test: &TestReport) -> Option<&'static str> {
+    match test.follow_ups {
+        Ending::Off | Ending::Finished => None,
+        Ending::OutOfRuns => Some("raise --follow-up-runs to go on"),
+        Ending::OutOfTime => Some("raise --follow-up-time to go on"),
+        Ending::TooHard => Some("the constraints are too hard to solve"),
+    }
+}
+
+fn write_ending(f: &mut impl Write, test: &TestReport) -> fmt::Result {
+    let (title, runs) = (test.title(), counted(test.extra_runs, "follow-up run"));
+    match why_stopped(test) {
+        Some(why) => writeln!(
+            f,
+            "\n{title}: {CAUTION}stopped{CAUTION:#} after {runs}: {why}"
+        ),
+        None if test.extra_runs == 0 => Ok(()),
+        None => writeln!(f, "\n{title}: {runs}, outside the figures below"),
+    }
+}
+
+fn headline(test: &TestReport, fault: &Fault) -> String {
+    let (title, kind, location) = (test.title(), fault.kind.words(), &fault.location);
     let cases = match (fault.cases.len(), fault.failures.zip(fault.first_case)) {
         (_, Some((count, first))) => format!("in {}, from case {first} on", counted(count, "case")),
         (0, _) => "found only by follow-ups".to_owned(),
         (count, _) => format!("in {count} of {}", counted(test.cases.len(), "case")),
     };
-    writeln!(
-        f,
-        "\n{BAD}fault{BAD:#}: {BOLD}{title}{BOLD:#} {kind} at {location}, {cases}"
-    )?;
+    format!("{BOLD}{title}{BOLD:#} {kind} at {location}, {cases}")
+}
+
+/// One line, with the causes that are confirmed.
+fn brief(test: &TestReport, fault: &Fault) -> String {
+    let confirmed = fault.causes.iter().filter(|cause| cause.confirmed);
+    let causes: Vec<_> = confirmed.filter_map(Cause::condition).collect();
+    let headline = headline(test, fault);
+    match clipped(&causes.join("; ").replace('\n', " "), VALUES_WIDTH) {
+        none if none.is_empty() => headline,
+        causes => format!("{headline}: {causes}"),
+    }
+}
+
+fn write_fault(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Result {
+    writeln!(f, "\n{BAD}fault{BAD:#}: {}", headline(test, fault))?;
     if fault.causes.is_empty() {
         write_message(f, &fault.message)?;
     }
@@ -55,26 +112,33 @@ fn write_fault(f: &mut impl Write, title: &str, test: &TestReport, fault: &Fault
         let words = "the same row failed like this in one run and not in another";
         writeln!(
             f,
-            "  {CAUTION}flaky{CAUTION:#}: {words}, so its values are not the cause"
+            "  {CAUTION}flaky{CAUTION:#}: {words}, so values alone are not the cause"
         )?;
         writeln!(
             f,
             "    if its cases share a file or a port, mark the test `serial`"
         )?;
     }
+    let has_company = test.faults.len() > 1 || fault.causes.len() > 1;
+    let mut last_message = None;
     for cause in fault.causes.iter().take(CAUSES_SHOWN) {
-        write_cause(f, cause, test.faults.len() > 1 || fault.causes.len() > 1)?;
+        write_cause(f, cause, has_company)?;
+        if last_message.replace(&cause.message) != Some(&cause.message) {
+            write_message(f, &cause.message)?;
+        }
+        write_advice(f, cause)?;
     }
-    write_rest(f, fault.causes.len(), CAUSES_SHOWN, "more cause")?;
+    write_rest(f, "    ", fault.causes.len().saturating_sub(CAUSES_SHOWN), "more cause")?;
     if let Some(row) = fault.row.as_ref().filter(|_| fault.causes.is_empty()) {
-        writeln!(f, "  row: {}\n  replay: {}", spell(&row.values), row.replay)?;
+        let values = clipped(&spell(&row.values), VALUES_WIDTH);
+        writeln!(f, "  row: {values}\n  replay: {}", row.replay)?;
     }
     if !fault.only_failing_code.is_empty() {
         writeln!(f, "  code that only failing cases reach:")?;
         for lines in fault.only_failing_code.iter().take(HINTS_SHOWN) {
             writeln!(f, "    {lines}")?;
         }
-        write_rest(f, fault.only_failing_code.len(), HINTS_SHOWN, "more place")?;
+        write_rest(f, "    ", fault.only_failing_code.len().saturating_sub(HINTS_SHOWN), "more place")?;
     }
     write_cases(f, test, fault)
 }
@@ -100,10 +164,15 @@ fn write_cause(f: &mut impl Write, cause: &Cause, has_company: bool) -> fmt::Res
             .collect();
         writeln!(f, "    {name} = [{}]", calls.join(", "))?;
     }
-    write_message(f, &cause.message)?;
+    Ok(())
+}
+
+fn write_advice(f: &mut impl Write, cause: &Cause) -> fmt::Result {
     writeln!(f, "    replay: {}", cause.replay)?;
-    if let (Some(include), Some(known_failure)) = (&cause.include, &cause.known_failure) {
+    if let Some(include) = &cause.include {
         writeln!(f, "    to keep testing it: {include}")?;
+    }
+    if let Some(known_failure) = &cause.known_failure {
         writeln!(f, "    until it is fixed:  {known_failure}")?;
     }
     Ok(())
@@ -122,32 +191,34 @@ fn write_cases(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Res
     };
     writeln!(f, "  {heading}:")?;
     for case in &shown {
-        writeln!(f, "    {}", spell(&case.values))?;
+        writeln!(f, "    {}", clipped(&spell(&case.values), VALUES_WIDTH))?;
     }
-    write_rest(f, names.len(), CASES_SHOWN, "more case")?;
+    write_rest(f, "    ", names.len().saturating_sub(CASES_SHOWN), "more case")?;
     // Without a panic's message, the last words of the process are the best clue.
     if let (FailureKind::Crash | FailureKind::TimeOut, Some(failure)) = (fault.kind, &first.failure)
         && !failure.output.is_empty()
     {
         let lines: Vec<&str> = failure.output.lines().collect();
-        let last = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n");
-        write!(
+        writeln!(f, "  last output of the first:")?;
+        write_message(
             f,
-            "  last output of the first:\n{}",
-            terminal::quote(&last, "    ")
+            &lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n"),
         )?;
     }
     (first.rerun.iter()).try_for_each(|command| writeln!(f, "  rerun the first: {command}"))
 }
 
 pub(super) fn write_message(f: &mut impl Write, message: &str) -> fmt::Result {
-    let lines: Vec<&str> = message.lines().take(MESSAGE_LINES).collect();
-    f.write_str(&terminal::quote(&lines.join("\n"), "    "))
+    let quoted = terminal::quote(message, "    ");
+    for line in quoted.lines().take(MESSAGE_LINES) {
+        writeln!(f, "{}", clipped(line, MESSAGE_WIDTH))?;
+    }
+    write_rest(f, "    ", quoted.lines().count().saturating_sub(MESSAGE_LINES), "more line")
 }
 
-fn write_rest(f: &mut impl Write, all: usize, shown: usize, noun: &str) -> fmt::Result {
-    match all.saturating_sub(shown) {
-        0 => Ok(()),
-        more => writeln!(f, "    ... and {} (see --json)", counted(more, noun)),
+fn clipped(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width) {
+        Some((end, _)) => format!("{} ...", &text[..end]),
+        None => text.to_owned(),
     }
 }

@@ -2,6 +2,7 @@
 //! users store these files, so fields may be added but never changed.
 
 mod case;
+mod cause;
 mod code;
 mod comparison;
 mod exploration;
@@ -34,10 +35,11 @@ use crate::execute::{Filter, Outcome, Shard, Test, Verdict};
 use crate::exit::Exit;
 use crate::follow_up::Ending;
 pub use case::{Case, Flaky, Progress};
+pub use cause::Cause;
 pub use code::{Code, Counts};
 pub use comparison::{Comparison, TestComparison, Trial};
 pub use exploration::{Exploration, Moment, Stop, TestExploration};
-pub use faults::{Cause, Fault};
+pub use faults::Fault;
 pub use gaps::Untaken;
 pub use gate::{GateResult, Gates};
 pub use merge::Union;

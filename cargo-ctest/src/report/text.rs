@@ -16,11 +16,7 @@ const ITEMS_SHOWN: usize = 10;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut faulty = self.tests.iter().filter(|test| !test.faults.is_empty());
-        for test in faulty.by_ref().take(TESTS_SHOWN) {
-            fault_text::write(f, &test.title(), test)?;
-        }
-        write_rest(f, "\n", faulty.count(), "more failing test")?;
+        fault_text::write(f, self.tests.iter().filter(|test| !test.faults.is_empty()))?;
         self.write_ordinary_failures(f)?;
         if !self.tests.is_empty() {
             let (table, rest) = self.short_table(ROWS_SHOWN);
