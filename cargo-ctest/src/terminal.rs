@@ -1,5 +1,6 @@
 //! Output in cargo's style: results on standard output, and all else on standard error.
 
+use std::borrow::Cow;
 use std::env;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -54,9 +55,24 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+pub fn is_on_actions() -> bool {
+    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// Whole lines, from which GitHub's runner takes no command. It would obey `##[` anywhere in one.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    let is_command = |line: &str| line.contains("##[") || line.trim_start().starts_with("::");
+    if !is_on_actions() || !text.split(['\n', '\r']).any(is_command) {
+        return text.into();
+    }
+    // No text holds its own hash.
+    let token = md5::compute(text);
+    format!("::stop-commands::{token:x}\n{text}::{token:x}::\n").into()
+}
+
 fn tell(line: std::fmt::Arguments) {
     // There is nowhere left to report a failure.
-    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    let _ = anstream::stderr().write_all(guarded(&format!("{line}\n")).as_bytes());
 }
 
 /// A line such as cargo's `   Compiling foo`.

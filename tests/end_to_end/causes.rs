@@ -229,6 +229,7 @@ fn many_faults_and_long_messages_are_printed_in_part() {
     assert_eq!(run.stdout.matches("\nfault: ").count(), 20);
     run.says("\n55 more faults:\n    f20 panics at src/lib.rs:1, in 1 of 2 cases: !a\n")
         .says("... and 5 others (see --json)");
+    assert_eq!(run.text.matches(" failed f").count(), 50);
     assert!(run.stdout.lines().all(|line| line.len() < 1_100));
 }
 

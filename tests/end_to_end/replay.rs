@@ -30,6 +30,7 @@ fn replay_runs_any_row_and_refuses_what_is_none() {
         .exits(1)
         .says("got 2 true false")
         .says("| rare")
+        .says("thread 'echo::a2_b_no_c_x_ct")
         .omits("CARGO_CTEST");
     replay("echo a=3").exits(0).says("got 3 true");
     replay("ranged n=777").exits(0).says("got 777 true");
@@ -49,14 +50,19 @@ fn replay_runs_any_row_and_refuses_what_is_none() {
 
 #[test]
 fn replay_follows_the_metadata_and_keeps_a_row_s_output_from_github() {
-    let source = r#"#[combinatorial] fn loud(a: bool) { println!("::error::{a}") }"#;
+    let source = r###"#[combinatorial] fn loud(#[values("::error::", "##[group]")] a: &str) { println!("{a}") }"###;
     let fixture = Fixture::with_tests("replay-loud", source)
         .manifest("[package.metadata.ctest]\nno-coverage = true");
     fixture.cargo("test --no-run").exits(0);
-    let mut command = fixture.ctest_command("replay loud a=true");
-    let run = Run::of(command.env("GITHUB_ACTIONS", "true"));
-    run.exits(0).says("\n::error::true\n").omits("Compiling");
-    assert!(run.stdout.starts_with("::stop-commands::"), "{}", run.text);
+    for label in ["::error::", "##[group]"] {
+        let mut command = fixture.ctest_command(&format!("replay loud a={label}"));
+        let run = Run::of(command.env("GITHUB_ACTIONS", "true"));
+        run.exits(0).omits("Compiling");
+        assert!(run.stdout.starts_with("::stop-commands::"), "{}", run.text);
+        // The line that names the row has the label too, but not at its start.
+        let guards = run.text.matches("::stop-commands::").count();
+        assert_eq!(guards, if label == "##[group]" { 2 } else { 1 });
+    }
 }
 
 const INEXACT: &str = r#"
@@ -68,6 +74,9 @@ fn diagonal(#[range(0..=100)] a: u8, #[range(0..=100)] b: u8) { assert!(a + b < 
 
 #[combinatorial]
 fn scattered(#[range(1..=100)] a: u8) { assert!(a % 3 != 0) }
+
+#[combinatorial]
+fn set_up(#[values(1, bad = "".parse().unwrap())] _a: u8, _b: bool) {}
 
 #[combinatorial]
 fn unsure(a: bool, b: bool) { assert!(a || b) }"#;

@@ -119,6 +119,7 @@ fn judge(binary: &Binary, finished: &Finished) -> Option<Verdict> {
             location,
             message: message.chars().take(TAIL_BYTES).collect(),
             output: finished.tail().to_owned(),
+            in_set_up: false,
         }),
         time: finished.time,
         output: None,

@@ -86,6 +86,9 @@ pub struct Failure {
     pub message: String,
     /// The end of what the process printed.
     pub output: String,
+    /// It is that of a value or a fixture, which no known failure excuses.
+    #[serde(skip)]
+    pub in_set_up: bool,
 }
 
 impl Failure {
@@ -180,6 +183,7 @@ pub(super) fn judge(
             true => String::new(),
             false => without_libtest_lines(finished.tail()),
         },
+        in_set_up: ended.is_some_and(|(stage, _)| stage == Stage::SetUp),
     };
     let unfinished = |kind| {
         let when = if ended.is_some() { "after" } else { "before" };

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -19,6 +20,9 @@ use crate::terminal::{self, BAD};
 use crate::{cli, interrupt, scratch};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Failing cases to name as they end. The report groups them all.
+const ANNOUNCED: usize = 50;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Settings {
@@ -136,6 +140,7 @@ impl<'a> Runner<'a> {
         let (serial, parallel): (Vec<_>, Vec<_>) = jobs
             .into_iter()
             .partition(|job| job.test.description.serial);
+        let failures = AtomicUsize::new(0);
         let result = [(parallel, self.threads), (serial, 1)]
             .into_iter()
             .try_for_each(|(jobs, threads)| {
@@ -146,7 +151,12 @@ impl<'a> Runner<'a> {
                     bar.inc(1);
                     let outcome = job.verdict.as_ref().map(|verdict| verdict.outcome);
                     if let Some(outcome) = outcome.filter(|o| o.is_failure() && !self.quiet) {
-                        bar.suspend(|| terminal::status(BAD, outcome.words(), name));
+                        let line = match failures.fetch_add(1, Ordering::Relaxed) {
+                            ..ANNOUNCED => name,
+                            ANNOUNCED => "more cases, which the report counts",
+                            _ => return Ok(()),
+                        };
+                        bar.suspend(|| terminal::status(BAD, outcome.words(), line));
                     }
                     Ok(())
                 })
@@ -203,8 +213,19 @@ impl<'a> Runner<'a> {
         }
         if self.keeps_output {
             asking.keep = Keep::All;
+        } else if case.is_none() {
+            // Nobody reads the backtrace of a follow-up, which takes longer than all the rest.
+            asking.command.env("RUST_BACKTRACE", "0");
         }
-        let (finished, records) = asking.run(timeout)?;
+        let (mut finished, records) = asking.run(timeout)?;
+        if let Some((_, name)) = request.and_then(|line| line.rsplit_once(' ')) {
+            // libtest names the thread after the case that it was asked to run.
+            let carrier = &test.cases[carrier];
+            let module = carrier.trim_end_matches(|c| c != ':');
+            let [other, own] =
+                [carrier, &format!("{module}{name}")].map(|it| format!("thread '{it}'"));
+            finished.output = finished.output.replace(&other, &own);
+        }
         let mut verdict = outcome::judge(test.subject(), attempt, &finished, &records);
         if let Some(verdict) = verdict.as_mut().filter(|_| self.keeps_output) {
             verdict.output = Some(outcome::without_libtest_lines(&finished.output));

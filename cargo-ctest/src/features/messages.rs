@@ -69,6 +69,7 @@ impl Messages {
             location: location.unwrap_or_else(|| manifest.to_owned()),
             message: message.trim_end().to_owned(),
             output: self.tail(),
+            in_set_up: false,
         })
     }
 

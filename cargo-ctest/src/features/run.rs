@@ -83,6 +83,7 @@ impl Builder<'_> {
             location: self.manifest.clone(),
             message: format!("cargo {}", finished.end.describe()),
             output: messages.tail(),
+            in_set_up: false,
         };
         let (outcome, failure) = match finished.end {
             End::Interrupted => return Err(Exit::Interrupted.error("interrupted: no report")),

@@ -25,27 +25,14 @@ struct Annotation<'a> {
     lines: Vec<String>,
 }
 
-fn is_on_actions() -> bool {
-    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
-
-/// Prints a report so that the runner takes no command from users' text in it. It would obey `##[`
-/// anywhere in a line.
+/// Prints a report so that the runner takes no command from users' text in it.
 pub fn print(text: &str) -> Result<()> {
-    let is_command = |line: &str| line.contains("##[") || line.trim_start().starts_with("::");
-    if !is_on_actions() || !text.split(['\n', '\r']).any(is_command) {
-        return terminal::print(text);
-    }
-    // No text holds its own hash.
-    let token = md5::compute(text);
-    terminal::print(&format!(
-        "::stop-commands::{token:x}\n{text}::{token:x}::\n"
-    ))
+    terminal::print(&terminal::guarded(text))
 }
 
 /// Annotates each unmet gate and each cause of a fault, if this is a run on GitHub Actions.
 pub fn annotate(report: &Report, root: &Path) -> Result<()> {
-    if !is_on_actions() {
+    if !terminal::is_on_actions() {
         return Ok(());
     }
     // GitHub wants paths from the root of the repository, which may lie above the workspace's.

@@ -120,7 +120,7 @@ impl Cause {
 /// generated around it, so it must hold no row that passes and leave out none that fails alike.
 fn can_be_excused(found: &Found) -> bool {
     let is_exact = |extent: &Extent| extent.is_whole && extent.region.sequences.is_empty();
-    found.confirmed && found.extent.as_ref().is_none_or(is_exact)
+    found.confirmed && !found.failure.in_set_up && found.extent.as_ref().is_none_or(is_exact)
 }
 
 /// Those of `cells` that every row with the cause holds, given that it breaks the cause's rule.

@@ -128,7 +128,12 @@ fn write_fault(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Res
         }
         write_advice(f, cause)?;
     }
-    write_rest(f, "    ", fault.causes.len().saturating_sub(CAUSES_SHOWN), "more cause")?;
+    write_rest(
+        f,
+        "    ",
+        fault.causes.len().saturating_sub(CAUSES_SHOWN),
+        "more cause",
+    )?;
     if let Some(row) = fault.row.as_ref().filter(|_| fault.causes.is_empty()) {
         let values = clipped(&spell(&row.values), VALUES_WIDTH);
         writeln!(f, "  row: {values}\n  replay: {}", row.replay)?;
@@ -138,7 +143,12 @@ fn write_fault(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Res
         for lines in fault.only_failing_code.iter().take(HINTS_SHOWN) {
             writeln!(f, "    {lines}")?;
         }
-        write_rest(f, "    ", fault.only_failing_code.len().saturating_sub(HINTS_SHOWN), "more place")?;
+        write_rest(
+            f,
+            "    ",
+            fault.only_failing_code.len().saturating_sub(HINTS_SHOWN),
+            "more place",
+        )?;
     }
     write_cases(f, test, fault)
 }
@@ -193,7 +203,12 @@ fn write_cases(f: &mut impl Write, test: &TestReport, fault: &Fault) -> fmt::Res
     for case in &shown {
         writeln!(f, "    {}", clipped(&spell(&case.values), VALUES_WIDTH))?;
     }
-    write_rest(f, "    ", names.len().saturating_sub(CASES_SHOWN), "more case")?;
+    write_rest(
+        f,
+        "    ",
+        names.len().saturating_sub(CASES_SHOWN),
+        "more case",
+    )?;
     // Without a panic's message, the last words of the process are the best clue.
     if let (FailureKind::Crash | FailureKind::TimeOut, Some(failure)) = (fault.kind, &first.failure)
         && !failure.output.is_empty()
@@ -213,7 +228,12 @@ pub(super) fn write_message(f: &mut impl Write, message: &str) -> fmt::Result {
     for line in quoted.lines().take(MESSAGE_LINES) {
         writeln!(f, "{}", clipped(line, MESSAGE_WIDTH))?;
     }
-    write_rest(f, "    ", quoted.lines().count().saturating_sub(MESSAGE_LINES), "more line")
+    write_rest(
+        f,
+        "    ",
+        quoted.lines().count().saturating_sub(MESSAGE_LINES),
+        "more line",
+    )
 }
 
 fn clipped(text: &str, width: usize) -> String {
