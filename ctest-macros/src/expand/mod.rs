@@ -96,7 +96,7 @@ impl<'a> Context<'a> {
 
     /// The items of one configuration.
     pub(crate) fn test(&self, plan: &Plan, dispatch: &Dispatch) -> TokenStream {
-        let predicate = plan.configuration.predicate();
+        let cfg = plan.configuration.attribute();
         let (function, names) = (self.function, &self.names);
         let Names {
             module,
@@ -132,10 +132,12 @@ impl<'a> Context<'a> {
             .then(|| quote!(let _turn = self::#module::SERIAL.lock();));
         let cases = cases::items(self, plan, dispatch.converts_text);
         quote! {
-            #[cfg(all(test, #predicate))]
+            #[cfg(test)]
+            #cfg
             #(#lints)*
             fn #dispatcher(#cells: &[u128], #row: &'static str, #stage: &mut &'static str) { #turn #inside }
-            #[cfg(all(test, #predicate))]
+            #[cfg(test)]
+            #cfg
             mod #module { #cases }
         }
     }
@@ -143,13 +145,14 @@ impl<'a> Context<'a> {
     /// The errors of one configuration, and the body alone, which an editor still checks and
     /// completes.
     pub(crate) fn refusal(&self, error: syn::Error, configuration: &Configuration) -> TokenStream {
-        let predicate = configuration.predicate();
+        let cfg = configuration.attribute();
         let errors = error.into_iter().map(syn::Error::into_compile_error);
         let (dispatcher, lints) = (&self.names.dispatcher, &self.function.attributes.lints);
         let body = body::function(self);
         quote! {
-            #(#[cfg(#predicate)] #errors)*
-            #[cfg(all(test, #predicate))]
+            #(#cfg #errors)*
+            #[cfg(test)]
+            #cfg
             #[allow(dead_code)]
             #(#lints)*
             fn #dispatcher() { #body }

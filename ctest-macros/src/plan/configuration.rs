@@ -54,13 +54,13 @@ impl<'a> Configuration<'a> {
         (conditions.iter()).all(|condition| self.outcome(condition) == Some(condition.wanted))
     }
 
-    /// The predicate that holds in just this configuration.
-    pub(crate) fn predicate(&self) -> TokenStream {
+    /// The `#[cfg]` that holds in just this configuration, unless there is no other.
+    pub(crate) fn attribute(&self) -> Option<TokenStream> {
         let part = |&(Condition { predicate, .. }, outcome): &(&Condition, bool)| match outcome {
             true => quote!(all(#predicate)),
             false => quote!(not(all(#predicate))),
         };
         let parts = self.0.iter().map(part);
-        quote!(all(#(#parts),*))
+        (!self.0.is_empty()).then(|| quote!(#[cfg(all(#(#parts),*))]))
     }
 }
