@@ -138,6 +138,11 @@ fn one_harness_serves_all_wherever_the_first_function_stands() {
     let package = manifest("one_harness").replace("[dev-dependencies]", "[dependencies]");
     let fixture = Fixture::new("one_harness")
         .file("Cargo.toml", &format!("[workspace]\n{package}"))
+        // The library then has a harness too where it is linked into the other test.
+        .file(
+            "build.rs",
+            "fn main() { println!(\"cargo::rustc-cfg=test\") }",
+        )
         .file("src/lib.rs", source)
         .file("tests/other.rs", &format!("use one_harness as _; {source}"));
     let run = fixture.cargo("test --lib --tests");

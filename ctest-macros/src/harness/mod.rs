@@ -83,14 +83,19 @@ impl Harness {
         let mut harness = Self::default();
         for shared in [&RUN].into_iter().chain(has_wrappers.then_some(&HAND_OVER)) {
             let symbol = shared.symbol.get_or_init(|| {
-                let version = env!("CARGO_PKG_VERSION");
-                let symbol = format!(
-                    "ctest_{}",
-                    ctest_core::protocol::hash(&format!("{version} {function}"))
+                // Two crates, or two copies of this macro, may put a harness in one binary.
+                let (copy, file) = (
+                    concat!(env!("CARGO_PKG_VERSION"), file!()),
+                    proc_macro::Span::call_site().file(),
                 );
+                let hash = ctest_core::protocol::hash(&format!("{copy} {file} {function}"));
+                let symbol = format!("ctest_{hash}");
                 let definition = shared.definition.replace("SYMBOL", &symbol);
-                let item =
-                    format!("#[cfg(test)] const _: () = {{ mod harness {{ {definition} }} }};");
+                let item = format!(
+                    "#[cfg(test)]
+                    #[allow(clippy::significant_drop_tightening, clippy::useless_let_if_seq)]
+                    const _: () = {{ mod harness {{ {definition} }} }};"
+                );
                 harness.definitions.extend(tokens(&item));
                 symbol
             });
