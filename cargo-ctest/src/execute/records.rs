@@ -28,7 +28,7 @@ pub enum Event {
         row: String,
         place: String,
     },
-    /// Something panicked, which the case may yet catch.
+    /// Something panicked during the row that fails next, though it may have been caught.
     Panicked {
         location: String,
         message: String,
@@ -66,7 +66,7 @@ impl Progress {
         Self { folder, readers }
     }
 
-    /// Whether a row has ended since the last call. A panic that is caught is no progress.
+    /// Whether a row has ended since the last call.
     pub fn moved(&mut self) -> bool {
         for path in files(&self.folder).iter().flatten().map(DirEntry::path) {
             if let Entry::Vacant(entry) = self.readers.entry(path)

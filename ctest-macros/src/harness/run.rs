@@ -4,6 +4,7 @@
 extern crate std;
 use std::fs::File;
 use std::prelude::v1::*;
+use std::sync::Mutex;
 use std::{env, eprintln, format, panic};
 
 // A test's dispatcher; the start of its records, its place, its description, the variable that
@@ -17,6 +18,10 @@ type Test = (
 // The file of this process, and its folder.
 type Records = Option<(File, String)>;
 
+// How many panics there have been, and the latest. A case may catch millions.
+static PANICS: Mutex<(usize, [String; KEPT])> = Mutex::new((0, [const { String::new() }; KEPT]));
+const KEPT: usize = 64;
+
 // Runs the case whose text is at `start`, or answers a request in its place.
 #[unsafe(export_name = "SYMBOL_run")]
 fn run(test: &Test, start: usize) {
@@ -26,8 +31,12 @@ fn run(test: &Test, start: usize) {
     let mut records = None;
     if !folder.is_empty() {
         let _ = std::fs::create_dir_all(&folder);
-        records = open(&folder);
-        record_panics(&folder, header);
+        let path = format!("{folder}/{}.ctest", std::process::id());
+        match File::options().create(true).append(true).open(path) {
+            Ok(file) => records = Some((file, folder)),
+            Err(error) => give_up(&folder, error),
+        }
+        note_panics();
     }
     if env::var("CARGO_CTEST_DESCRIBE").is_ok() {
         record(&records, header, "described", place, description);
@@ -68,7 +77,7 @@ fn attempt(test: &Test, records: &Records, row: &'static str) -> (&'static str, 
             _ => break,
         }
     }
-    let mut stage = "set_up";
+    let (mut stage, mut next_panic) = ("set_up", PANICS.lock().unwrap().0);
     let result = panic::catch_unwind(panic::AssertUnwindSafe(|| {
         dispatch(&cells, row, &mut stage)
     }));
@@ -92,48 +101,48 @@ fn attempt(test: &Test, records: &Records, row: &'static str) -> (&'static str, 
         }
     }
     match failure {
-        Some(message) => record(
-            records,
-            header,
-            "failed",
-            row,
-            &format!("{stage} {message:.8000}"),
-        ),
+        Some(message) => {
+            let panics = PANICS.lock().unwrap();
+            while next_panic < panics.0 {
+                if panics.0 - next_panic <= KEPT {
+                    record(records, header, "panic", "", &panics.1[next_panic % KEPT]);
+                }
+                next_panic += 1;
+            }
+            drop(panics);
+            let text = format!("{stage} {message:.8000}");
+            record(records, header, "failed", row, &text);
+        }
         None => record(records, header, "ended", row, stage),
     }
     (stage, failure.is_some())
 }
 
-// Only a hook is told where a panic happened. A panic may come from any thread, so its record has
-// the header of the first case that this process ran, which may be of another test.
-fn record_panics(folder: &str, header: &'static str) {
+// Only a hook is told where a panic happened. It may come from any thread, or from another case.
+fn note_panics() {
     static HOOK: std::sync::Once = std::sync::Once::new();
     HOOK.call_once(|| {
-        let (records, previous) = (open(folder), panic::take_hook());
+        let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             let text = format!("{:.9000}", format!("{info}"));
-            record(&records, header, "panic", "", &text);
+            {
+                let (count, latest) = &mut *PANICS.lock().unwrap();
+                latest[*count % KEPT] = text;
+                *count += 1;
+            }
             previous(info);
         }));
     });
-}
-
-fn open(folder: &str) -> Records {
-    let path = format!("{folder}/{}.ctest", std::process::id());
-    match File::options().create(true).append(true).open(path) {
-        Ok(file) => Some((file, String::from(folder))),
-        Err(error) => give_up(folder, error),
-    }
 }
 
 fn record(records: &Records, header: &str, kind: &str, subject: &str, text: &str) {
     if let Some((file, folder)) = records {
         let line = format!("{header}\t{kind}\t{subject}\t{text:?}\n");
         // One write, so that the lines of threads don't mix. A line cut short is no record.
-        match std::io::Write::write_all(&mut &*file, line.as_bytes()) {
-            // A hook must not unwind, and the record of the failure will follow.
-            Err(error) if kind != "panic" => give_up(folder, error),
-            _ => {}
+        let written = std::io::Write::write_all(&mut &*file, line.as_bytes());
+        // Unwinding would poison the lock of the panics, and their failure's record comes next.
+        if let (Err(error), false) = (written, kind == "panic") {
+            give_up(folder, error);
         }
     }
 }

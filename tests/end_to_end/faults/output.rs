@@ -34,3 +34,17 @@ fn the_first_and_last_words_of_a_flood_are_heard() {
         assert!(said.iter().any(|line| line.contains(words)), "{said:?}");
     }
 }
+
+#[test]
+fn caught_panics_take_no_room_and_hide_no_failure() {
+    let source = r#"#[combinatorial] fn catches(#[values(1)] _n: u8) {
+        for _ in 0..2000 { let _ = std::panic::catch_unwind(|| panic!("caught")); }
+        let records = std::fs::read_dir(std::env::var("CARGO_CTEST_RECORDS").unwrap()).unwrap();
+        let bytes: u64 = records.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        panic!("small: {}", bytes < 1000);
+    }"#;
+    let (_, report) = Fixture::with_tests("caught", source).report("");
+    let fault = &report["tests"][0]["faults"][0];
+    assert_eq!(fault["message"], "small: true");
+    assert!(fault["location"].as_str().unwrap().ends_with("lib.rs:5"));
+}
