@@ -267,3 +267,26 @@ fn code_that_only_failing_cases_reach_is_a_hint_and_follow_ups_earn_no_coverage(
             .all(|p| p.extension().is_none_or(|e| e != "profraw"))
     );
 }
+
+#[test]
+fn cases_and_replays_make_the_backtraces_that_were_asked_for_and_follow_ups_none() {
+    let source = r#"#[combinatorial] fn fails(a: bool, b: bool) {
+        use std::io::Write;
+        let mut log = std::fs::File::options().create(true).append(true).open("log").unwrap();
+        log.write_all(std::env::var("RUST_BACKTRACE").unwrap().as_bytes()).unwrap();
+        assert!(a || b);
+    }"#;
+    let fixture = Fixture::with_tests("backtraces", source);
+    for arguments in [
+        "--no-coverage",
+        "replay --no-coverage fails a=false b=false",
+    ] {
+        Run::of(fixture.ctest_command(arguments).env("RUST_BACKTRACE", "1")).exits(1);
+    }
+    let log = fixture.read("log");
+    assert!(
+        log.contains('0') && log.replace('0', "") == "11111",
+        "{log}"
+    );
+    assert!(log.starts_with("1111") && log.ends_with('1'), "{log}");
+}
