@@ -29,7 +29,9 @@ impl KnownFailure {
             reason => format!(" ({reason})"),
         };
         let when = &self.when.text;
-        format!("the known failure `{when}`{reason} did not fail: if it is fixed, remove it")
+        format!(
+            "the known failure `{when}`{reason} did not fail: remove it if it is fixed, or else narrow `when`"
+        )
     }
 }
 

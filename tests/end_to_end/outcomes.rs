@@ -182,7 +182,8 @@ fn a_known_failure_must_fail_in_its_body() {
     assert_eq!(outcomes(named("was_fixed"), "n", "2"), ["failed"]);
     assert_eq!(outcomes(named("fails_too_early"), "n", "value"), ["failed"]);
     RAN.1
-        .says("the known failure `n == 2` (too big) did not fail");
+        .says("the known failure `n == 2` (too big) did not fail")
+        .says("narrow `when`");
 }
 
 #[test]
