@@ -116,9 +116,12 @@ pub fn value_list(lists: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 fn expand_function(written_options: &TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
     tokens::check_nesting(&tokens::trees(written_options), 0)?;
-    if let [before_body @ .., _] = &tokens::trees(item)[..] {
-        tokens::check_nesting(before_body, 0)?;
-    }
+    let mut head = tokens::trees(item);
+    let body = head.pop();
+    tokens::check_nesting(&head, 0)?;
+    let mut item = parse::bracket_fragments(head.into_iter().collect());
+    item.extend(body);
+    let item = &item;
     let mut errors = Errors::default();
     let options = Options::parse(written_options.clone(), &mut errors);
     let function = Function::parse(item.clone(), &options.shared_lists, &mut errors)?;

@@ -8,13 +8,16 @@ use quote::{format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Ident, Path, Token, Visibility, bracketed};
 
+use crate::{parse, tokens};
+
 /// The call that fetches the list at `path` for a function.
 pub(crate) fn fetch(path: &Path, options: &TokenStream, item: &TokenStream) -> TokenStream {
     quote!(#path! { (#path) (#options) #item })
 }
 
 pub(crate) fn define(input: TokenStream) -> syn::Result<TokenStream> {
-    lists.parse2(input)
+    tokens::check_nesting(&tokens::trees(&input), 0)?;
+    lists.parse2(parse::bracket_fragments(input))
 }
 
 fn lists(input: ParseStream) -> syn::Result<TokenStream> {

@@ -28,4 +28,5 @@ mod protocol;
 mod replay;
 mod rows_file;
 mod shards;
+mod surroundings;
 mod terminal;

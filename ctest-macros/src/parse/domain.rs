@@ -2,11 +2,12 @@
 
 use ctest_core::language;
 use ctest_core::range::Range;
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Expr, GenericArgument, LitInt, PathArguments, Token, Type};
 
+use super::fragments::ungrouped;
 use super::{Source, Value};
 use crate::{limits, tokens};
 
@@ -130,17 +131,7 @@ impl Domain {
 
 /// The number that stands `before` places before the constant `written`, and is one of `all`.
 pub(crate) fn number(all: Range, written: &TokenStream, before: i128) -> syn::Result<i128> {
-    // An `$n:expr` of a `macro_rules!` binds as if it stood in brackets.
-    let bracketed = tokens::edit(written.clone(), |trees| {
-        for tree in trees {
-            if let TokenTree::Group(group) = tree
-                && group.delimiter() == Delimiter::None
-            {
-                *group = Group::new(Delimiter::Parenthesis, group.stream());
-            }
-        }
-    });
-    let text = tokens::print(bracketed);
+    let text = tokens::print(written.clone());
     let number = language::number(all.kind, &text).ok_or_else(|| {
         let message = format!(
             "`{text}` is no number of this type that a macro can work out: \
@@ -150,13 +141,6 @@ pub(crate) fn number(all: Range, written: &TokenStream, before: i128) -> syn::Re
     })?;
     let number = number.checked_sub(before).filter(|&n| all.contains(n));
     number.ok_or_else(|| Error::new_spanned(written, format!("the type holds only {all}")))
-}
-
-fn ungrouped(expression: Expr) -> Expr {
-    match expression {
-        Expr::Group(group) => ungrouped(*group.expr),
-        other => other,
-    }
 }
 
 /// The `T` of `Vec<T>`.
