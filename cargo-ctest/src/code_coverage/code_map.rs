@@ -2,6 +2,7 @@
 //! of any counters: a whole run's, or one case's.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -207,11 +208,17 @@ impl Found {
     }
 }
 
-/// Cargo compiles a workspace in its root, whatever `--remap-path-prefix` renames that to.
+/// Cargo compiles a workspace in its root, whatever `--remap-path-prefix` renames that to. It also
+/// reuses what it built in another copy of the workspace.
 fn on_disk(file: &MappedFile, root: &Path) -> PathBuf {
     let is_real = file.path.is_absolute() && file.path.exists();
-    match file.path.strip_prefix(&file.compiled_in) {
-        Ok(inside) if !is_real => canonical(root.join(inside)),
+    let is_copied_to = |here: &Path| {
+        here != file.path
+            && fs::read(here).is_ok_and(|text| fs::read(&file.path).ok() == Some(text))
+    };
+    let inside = file.path.strip_prefix(&file.compiled_in);
+    match inside.map(|inside| root.join(inside)) {
+        Ok(here) if !is_real || is_copied_to(&here) => canonical(here),
         _ => canonical(&file.path),
     }
 }

@@ -109,3 +109,14 @@ fn a_stripped_release_build_with_lto_and_remapped_paths_is_measured() {
     run.exits(0);
     assert_eq!(tally(&code["files"]["src/lib.rs"]["branches"]), (1, 2));
 }
+
+#[test]
+fn a_copy_of_a_workspace_is_measured_with_the_build_of_the_original() {
+    let copy = with_body("coverage-copy", "choose(flag || true);");
+    copy.edit("Cargo.toml", "coverage-copy", "coverage-original");
+    let original = with_body("coverage-original", "choose(flag || true);");
+    original.ctest("").exits(0);
+    let (run, code) = measure_with(&copy, &mut command(&copy, ""));
+    run.exits(0).omits("Compiling");
+    assert_eq!(tally(&code["files"]["src/lib.rs"]["branches"]), (1, 2));
+}
