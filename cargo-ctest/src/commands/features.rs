@@ -74,7 +74,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     let mut plans = Vec::new();
     for package in packages {
         let invocation = Invocation::new(&arguments.cargo, selection, &metadata, package)?;
-        let settings = &configuration.packages[package.name.as_str()].features;
+        let settings = &configuration.features(package)?;
         let strength = arguments.strength.map(usize::from);
         plans.push(Plan::new(package, invocation, settings, strength)?);
     }
@@ -116,7 +116,7 @@ impl Arguments {
         let builder = Builder {
             plan,
             manifest: manifest.unwrap_or(&package.manifest_path).to_string(),
-            timeout: self.timeout,
+            timeout: self.timeout.or(plan.timeout),
             quiet: self.selection.quiet,
         };
         if !builder.quiet {

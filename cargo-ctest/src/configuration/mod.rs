@@ -18,6 +18,9 @@ use crate::percent::TwayThreshold;
 use table::ForTest;
 pub use table::{Features, Table, hint};
 
+/// The name of the test that `cargo ctest features` reports for any package.
+pub const FEATURES: &str = "features";
+
 /// The tables as they were written. A report carries them, so its gates need no checkout.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Written {
@@ -99,6 +102,21 @@ impl Configuration {
         self.for_test(package, test).find_map(|it| it.no_follow_ups) == Some(true)
     }
 
+    /// What a package says to `cargo ctest features`. Of what is said of tests, only an override
+    /// that means no annotated function applies, since a build is nothing like a case.
+    pub fn features(&self, package: &Package) -> Result<Features> {
+        let mut features = self.packages[package.name.as_str()].features.clone();
+        let overrides = (self.tables(&package.name)).filter_map(|table| table.tests.get(FEATURES));
+        if overrides.clone().next().is_some() && sources::count_tests(&[package], FEATURES)? == 0 {
+            let strength = overrides.clone().find_map(|it| it.strength);
+            features.strength = strength.map(usize::from).or(features.strength);
+            features.timeout = overrides.clone().find_map(|it| it.timeout);
+            features.no_follow_ups =
+                overrides.clone().find_map(|it| it.no_follow_ups) == Some(true);
+        }
+        Ok(features)
+    }
+
     pub fn ordinary_tests(&self, package: &str) -> bool {
         self.tables(package).find_map(|table| table.ordinary_tests) == Some(true)
     }
@@ -141,8 +159,8 @@ impl Configuration {
             let is_within = |name: &str| package.is_none_or(|package| package == name);
             let names = built.iter().filter(|(package, _)| is_within(package));
             let names: BTreeSet<&str> = names.map(|(_, name)| *name).collect();
-            let unbuilt = (table.tests.keys()).filter(|name| !names.contains(name.as_str()));
-            for name in unbuilt {
+            let is_unbuilt = |name: &&String| *name != FEATURES && !names.contains(name.as_str());
+            for name in table.tests.keys().filter(is_unbuilt) {
                 let mut members = metadata.workspace_packages();
                 members.retain(|member| is_within(&member.name));
                 let namesakes = (names.iter())

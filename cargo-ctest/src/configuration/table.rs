@@ -49,9 +49,11 @@ pub struct Table {
 }
 
 /// What a package says to `cargo ctest features`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Features {
     pub strength: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub no_follow_ups: bool,
     pub exclude: Vec<String>,
     pub pin: Vec<String>,
     pub constraints: Vec<String>,

@@ -1,5 +1,7 @@
 //! The model of one package's features, and the rows to build.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::Package;
 use ctest_core::design::Design;
@@ -13,7 +15,7 @@ use crate::configuration::{self, Features};
 use crate::terminal;
 
 /// The name of the test, and the kind of its target.
-pub const NAME: &str = "features";
+pub const NAME: &str = configuration::FEATURES;
 
 /// The value of a feature that is on.
 pub const ON: usize = 1;
@@ -24,6 +26,8 @@ pub struct Plan<'a> {
     pub package: &'a Package,
     pub invocation: Invocation,
     pub description: Description,
+    /// For each run of cargo, unless a flag gives another.
+    pub timeout: Option<Duration>,
 }
 
 impl<'a> Plan<'a> {
@@ -60,12 +64,13 @@ impl<'a> Plan<'a> {
             should_panic: false,
             partial: false,
             serial: true,
-            follow_ups: true,
+            follow_ups: !settings.no_follow_ups,
         };
         Ok(Self {
             package,
             invocation,
             description,
+            timeout: settings.timeout,
         })
     }
 

@@ -179,3 +179,18 @@ fn a_cause_whose_first_error_moves_is_one_fault_and_another_cause_is_another() {
     assert_eq!(causes, [Some("!std"), Some("x && y")], "{}", run.text);
     assert_eq!(faults.len(), 2, "{}", run.text);
 }
+
+#[test]
+fn an_override_for_the_test_named_features_applies_and_does_not_stop_a_run_of_tests() {
+    let source =
+        "#[cfg(all(feature = \"a\", feature = \"b\", feature = \"c\"))] compile_error!(\"no\");
+        #[cfg(test)] #[ctest_macros::combinatorial] fn any(_on: bool) {}";
+    let fixture = Fixture::new("features_override")
+        .file("src/lib.rs", source)
+        .manifest("[features]\na = []\nb = []\nc = []\n[package.metadata.ctest.tests.features]")
+        .manifest("t = 3\nno-follow-ups = true\nfail-under-tway = 100");
+    fixture.ctest("--no-coverage").exits(0);
+    let (run, json) = report(&fixture, "");
+    run.exits(1).says("7 passed; 1 failed").says("gate not met");
+    assert_eq!(test(&json, "features")["follow_ups"], "off");
+}
