@@ -45,6 +45,10 @@ pub const COMPARED_PAIRS: usize = 4_000_000;
 /// Tuples that one measurement may look at.
 pub const MEASURED_TUPLES: u64 = 4_000_000_000;
 
+/// Steps that a meter may take to judge tuples. A step is about as dear as evaluating one node of a
+/// condition.
+pub const MEASURE_STEPS: u64 = 50_000_000_000;
+
 /// Valid rows that a measurement at full strength may count.
 pub const MEASURED_ROWS: u64 = 2_000_000;
 

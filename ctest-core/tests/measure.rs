@@ -54,15 +54,21 @@ proptest! {
     #[test]
     fn counts_and_missing_tuples_match_brute_force(
         sizes in vec(1..4_usize, 5),
-        clauses in vec(vec((0..5_usize, 0..6_usize), 1..4), 0..6),
+        clauses in vec((0..6_usize, vec((0..5_usize, 0..6_usize), 1..4)), 0..6),
         t in 1..7_usize,
         groups in vec((1..5_usize, vec(0..5_usize, 1..7)), 0..3),
         rows in vec(vec(prop::option::weighted(0.9, 0..6_usize), 5), 0..80),
     ) {
         let mut model = model(&sizes);
-        for clause in clauses {
+        for (shape, clause) in clauses {
             let unequal: Vec<_> = clause.iter().map(|&(p, v)| format!("p{p} != {}", v % sizes[p])).collect();
-            model.constrain(&unequal.join(" || ")).unwrap();
+            let sum = Vec::from_iter(clause.iter().map(|(p, _)| format!("p{p}"))).join(" + ");
+            model.constrain(&match shape {
+                0 => format!("!({})", unequal.join(" && ")),
+                1 => format!("!({}) => p0 + p4 != 1", unequal.join(" && ")),
+                2 => format!("({sum} + p2) % 2 == 0"),
+                _ => unequal.join(" || "),
+            }).unwrap();
         }
         let groups = groups.into_iter().map(|(t, parameters)| Group { t, parameters }).collect();
         let strength = Strength { t, groups };
@@ -172,6 +178,19 @@ fn no_row_holds_two_values_of_one_parameter() {
     let mut meter = Meter::new(&model);
     assert_eq!(meter.is_valid(&[cell(0), cell(1)]), Ok(false));
     assert_eq!(meter.is_valid(&[cell(1), cell(1)]), Ok(true));
+}
+
+#[test]
+fn a_meter_that_ran_out_of_steps_is_right_once_it_has_more() {
+    let mut model = model(&[5; 5]);
+    model.constrain("p0 + p1 + p2 + p3 + p4 == 4").unwrap();
+    let mut meter = Meter::new(&model).listing(usize::MAX);
+    meter.allow_steps(2_000);
+    assert_eq!(meter.measure(&3.into(), &[]), Err(MeasureError::TooHard));
+    meter.allow_steps(u64::MAX);
+    let rows = Vec::from_iter(every_row::valid_rows(&model).iter().map(whole));
+    let missing = meter.measure(&3.into(), &[]).unwrap().missing;
+    assert_eq!(BTreeSet::from_iter(missing), tuples(&rows, &3.into()));
 }
 
 #[test]

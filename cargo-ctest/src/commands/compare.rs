@@ -130,7 +130,7 @@ impl Judge<'_> {
             self.model,
             self.options.strength.t,
             &executed,
-        )?;
+        );
         let mut findings = Findings::default();
         findings.add(points.clone(), batch);
         let code = self.bench.code();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ctest_core::measure::{Coverage, MeasureError, Meter};
 use ctest_core::protocol::Description;
-use ctest_core::{Model, PartialRow, Strength, Tuple};
+use ctest_core::{Model, PartialRow, Strength, Tuple, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Negative;
@@ -16,6 +16,10 @@ const LISTED: usize = 1_000;
 
 /// Past this many tuples, the next strength up is estimated unless a gate needs it.
 const COUNTED: u128 = 2_000_000;
+
+/// The work on constraints that the next strength up gets for counting, and then for estimating.
+const COUNTING_STEPS: u64 = 150_000_000;
+const ESTIMATING_STEPS: u64 = 600_000_000;
 
 /// Tuples drawn for an estimate, which is then within about 1% of the truth.
 const DRAWS: u64 = 10_000;
@@ -133,12 +137,10 @@ pub(super) fn measure(
         let next = (strength.t < sizes.len()).then(|| strength.t + 1);
         let only_shown = next.filter(|&next| strengths.insert(next));
         for t in strengths {
-            let is_only_shown = only_shown == Some(t);
-            match at_strength(&mut meter, &sizes, t, &passed_rows, is_only_shown) {
-                // A figure that no gate needs is not worth the results of a run.
-                Err(_) if is_only_shown => {}
-                result => other_strengths.push(result?),
-            }
+            other_strengths.extend(match only_shown == Some(t) {
+                true => next_strength(&mut meter, &model, strength.t, &passed_rows),
+                false => Some(at_strength(&mut meter, t, &passed_rows, false)?),
+            });
         }
     }
     Ok(Measured {
@@ -150,16 +152,28 @@ pub(super) fn measure(
     })
 }
 
-/// What `rows` cover at the strength above `t`, if the model has one.
+/// What `rows` cover at the strength above `t`, if the model has one. No gate needs the figure, so
+/// where it would take long it is estimated, or else left out.
 pub fn next_strength(
     meter: &mut Meter,
     model: &Model,
     t: usize,
     rows: &[PartialRow],
-) -> Result<Option<AtStrength>, MeasureError> {
+) -> Option<AtStrength> {
     let sizes = model.sizes();
-    let next = (t < sizes.len()).then(|| at_strength(meter, &sizes, t + 1, rows, true));
-    next.transpose()
+    if t >= sizes.len() {
+        return None;
+    }
+    let mut attempt = |estimated, steps| {
+        meter.allow_steps(steps);
+        at_strength(meter, t + 1, rows, estimated).ok()
+    };
+    let counted = (count(&sizes, t + 1) <= COUNTED).then(|| attempt(false, COUNTING_STEPS));
+    let figure = counted
+        .flatten()
+        .or_else(|| attempt(true, ESTIMATING_STEPS));
+    meter.allow_steps(limits::MEASURE_STEPS);
+    figure
 }
 
 /// The t-way tuples of parameters of these sizes, valid or not.
@@ -169,12 +183,10 @@ pub(super) fn count(sizes: &[usize], t: usize) -> u128 {
 
 fn at_strength(
     meter: &mut Meter,
-    sizes: &[usize],
     t: usize,
     rows: &[PartialRow],
-    may_estimate: bool,
+    estimated: bool,
 ) -> Result<AtStrength, MeasureError> {
-    let estimated = may_estimate && count(sizes, t) > COUNTED;
     let (required, passed) = if estimated {
         let sample = meter.estimate(t, rows, DRAWS)?;
         (sample.valid, sample.covered)

@@ -1,6 +1,8 @@
 //! Which parameters the constraints tie together. Clusters can be judged apart.
 
-use crate::Constraint;
+use super::evaluate::Evaluator;
+use super::values::Values;
+use crate::{Cell, Constraint};
 
 /// Constraints are known by their place in `constraints`.
 pub(super) struct Clusters<'a> {
@@ -8,7 +10,9 @@ pub(super) struct Clusters<'a> {
     /// The parameters that each constraint speaks of.
     pub scopes: Vec<Vec<usize>>,
     /// For each parameter, the constraints that speak of it.
-    pub speaking_of: Vec<Vec<usize>>,
+    speaking_of: Vec<Vec<usize>>,
+    /// For each parameter, the values that constraints on it alone allow.
+    pub domains: Vec<Values>,
     /// The cluster of each parameter that some constraint ties to another.
     pub of: Vec<Option<usize>>,
     pub all: Vec<Cluster>,
@@ -21,13 +25,21 @@ pub(super) struct Cluster {
 }
 
 impl<'a> Clusters<'a> {
-    pub fn new(parameters: usize, constraints: Vec<&'a Constraint>) -> Self {
+    pub fn new(sizes: &[usize], constraints: Vec<&'a Constraint>) -> Self {
         let scopes = Vec::from_iter(constraints.iter().map(|c| c.condition.parameters()));
-        let mut speaking_of = vec![Vec::new(); parameters];
+        let mut speaking_of = vec![Vec::new(); sizes.len()];
+        let mut domains = Vec::from_iter(sizes.iter().map(|&size| Values::all(size)));
+        let mut evaluator = Evaluator::default();
         for (index, scope) in scopes.iter().enumerate() {
             scope.iter().for_each(|&p| speaking_of[p].push(index));
+            if let [parameter] = scope[..] {
+                for (place, word) in domains[parameter].words.iter_mut().enumerate() {
+                    *word &=
+                        evaluator.on_values(&constraints[index].condition, &[], parameter, place);
+                }
+            }
         }
-        let (mut of, mut all) = (vec![None; parameters], Vec::new());
+        let (mut of, mut all) = (vec![None; sizes.len()], Vec::new());
         let mut placed = vec![false; constraints.len()];
         for (first, scope) in scopes.iter().enumerate() {
             if placed[first] || scope.len() < 2 {
@@ -52,8 +64,31 @@ impl<'a> Clusters<'a> {
             constraints,
             scopes,
             speaking_of,
+            domains,
             of,
             all,
+        }
+    }
+
+    /// Keeps those `values` of `parameter` with which `row` may obey the constraints that speak of
+    /// it, or of the parameters of `also`.
+    pub fn narrow(
+        &self,
+        evaluator: &mut Evaluator,
+        row: &[usize],
+        also: &[Cell],
+        parameter: usize,
+        values: &mut Values,
+    ) {
+        for (place, word) in values.words.iter_mut().enumerate() {
+            let parameters = also.iter().map(|cell| cell.parameter).chain([parameter]);
+            for &index in parameters.flat_map(|p| &self.speaking_of[p]) {
+                if *word == 0 {
+                    break;
+                }
+                *word &=
+                    evaluator.on_values(&self.constraints[index].condition, row, parameter, place);
+            }
         }
     }
 }

@@ -2,32 +2,27 @@
 //!
 //! A yes rests on a row that obeys the constraints, and a no on varisat, or on one constraint that
 //! the tuple breaks by itself. The cheapest way comes first: rows and conflicts from earlier
-//! questions, then a change to the latest valid row, and only then the solver.
+//! questions, a change to the latest valid row, a new row made greedily, and only then the solver.
 
 use super::clusters::Clusters;
-use super::evaluate::Evaluator;
 use super::memory::{Memory, Question};
 use super::solver::Varisat;
 use super::values::Values;
-use crate::random::Random;
+use super::witness::Witness;
 use crate::sat::{Completer, Completion, TooHard};
-use crate::{Cell, Constraint, Model, Row, Tuple, holds};
+use crate::{Cell, Constraint, Model, Row, Tuple, holds, limits};
 
 pub(super) struct Judge<'a> {
     model: &'a Model,
     clusters: Clusters<'a>,
-    /// For each parameter, the values that constraints on it alone allow.
-    domains: Vec<Values>,
     /// For each cluster, its solver.
     completers: Vec<Option<Box<Completer<Varisat>>>>,
     memory: Memory,
-    /// Whether there is a valid row, once that is known. `row` is then one of them.
+    witness: Witness,
+    /// Whether there is a valid row, once that is known.
     is_satisfiable: Option<bool>,
-    row: Row,
-    /// The parameters of the current question.
-    is_asked: Vec<bool>,
-    random: Random,
-    evaluator: Evaluator,
+    solver_steps: u64,
+    most_steps: u64,
     /// Room that each question uses again.
     spare: (Tuple, Values),
 }
@@ -36,32 +31,27 @@ impl<'a> Judge<'a> {
     /// A judge of the rows of `model` that obey `constraints`, in place of its own.
     pub fn new(model: &'a Model, constraints: Vec<&'a Constraint>) -> Self {
         let count = model.parameters().len();
-        let clusters = Clusters::new(count, constraints);
-        let mut evaluator = Evaluator::default();
-        let mut domains = vec![Values::default(); count];
-        for (parameter, domain) in domains.iter_mut().enumerate() {
-            domain.fill(model.size(parameter));
-        }
-        for (constraint, scope) in clusters.constraints.iter().zip(&clusters.scopes) {
-            if let [parameter] = scope[..] {
-                for (place, word) in domains[parameter].words.iter_mut().enumerate() {
-                    *word &= evaluator.on_values(&constraint.condition, &[], parameter, place);
-                }
-            }
-        }
+        let clusters = Clusters::new(&model.sizes(), constraints);
         Self {
             model,
-            domains,
             completers: clusters.all.iter().map(|_| None).collect(),
             memory: Memory::new(count, clusters.all.len()),
+            witness: Witness::new(count),
             is_satisfiable: None,
-            row: Row::new(),
-            is_asked: vec![false; count],
-            random: Random::new(0),
-            evaluator,
+            solver_steps: 0,
+            most_steps: limits::MEASURE_STEPS,
             spare: Default::default(),
             clusters,
         }
+    }
+
+    /// Gives up after so many more steps.
+    pub fn allow_steps(&mut self, steps: u64) {
+        self.most_steps = self.steps().saturating_add(steps);
+    }
+
+    fn steps(&self) -> u64 {
+        self.witness.evaluator.steps + self.solver_steps
     }
 
     pub fn constraints(&self) -> &[&'a Constraint] {
@@ -70,7 +60,7 @@ impl<'a> Judge<'a> {
 
     /// The values that constraints on this parameter alone allow.
     pub fn domain(&self, parameter: usize) -> &Values {
-        &self.domains[parameter]
+        &self.clusters.domains[parameter]
     }
 
     /// Whether all those are valid with any valid tuple.
@@ -80,7 +70,7 @@ impl<'a> Judge<'a> {
 
     /// Spares the solver the search for a first valid row.
     pub fn start_from(&mut self, valid: Row) {
-        (self.row, self.is_satisfiable) = (valid, Some(true));
+        (self.witness.row, self.is_satisfiable) = (valid, Some(true));
     }
 
     /// Whether some valid row holds `tuple`.
@@ -94,7 +84,8 @@ impl<'a> Judge<'a> {
         cells.sort_unstable_by_key(|&cell| (self.clusters.of[cell.parameter], cell));
         cells.dedup();
         if !satisfiable
-            || !(cells.iter()).all(|cell| self.domains[cell.parameter].contains(cell.value))
+            || !(cells.iter())
+                .all(|cell| self.clusters.domains[cell.parameter].contains(cell.value))
             || cells.windows(2).any(|w| w[0].parameter == w[1].parameter)
         {
             return Ok(false);
@@ -137,21 +128,28 @@ impl<'a> Judge<'a> {
         };
         self.memory.recall(&mut question);
         while !question.open.is_empty() {
-            if !self.vary_row(&mut question) {
-                self.solve(&mut question)?;
-            }
+            self.settle_some(&mut question)?;
         }
         self.spare = (part, open);
         Ok(())
     }
 
     fn find_first_row(&mut self) -> Result<bool, TooHard> {
-        let Some(row) = self.domains.iter().map(|it| it.iter().next()).collect() else {
+        let Some(row) = self
+            .clusters
+            .domains
+            .iter()
+            .map(|it| it.iter().next())
+            .collect()
+        else {
             return Ok(false);
         };
-        self.row = row;
+        self.witness.row = row;
         for index in 0..self.clusters.constraints.len() {
-            if !self.clusters.constraints[index].condition.holds(&self.row) {
+            if !self.clusters.constraints[index]
+                .condition
+                .holds(&self.witness.row)
+            {
                 // Only a constraint on several parameters, or on none, can be broken here.
                 let first = self.clusters.scopes[index].first();
                 match first.and_then(|&parameter| self.clusters.of[parameter]) {
@@ -163,77 +161,30 @@ impl<'a> Judge<'a> {
         Ok(true)
     }
 
-    /// Writes the question into the valid row, and settles the values that this shows to be valid
-    /// or invalid. Returns whether none is left, or else whether the row has moved.
-    fn vary_row(&mut self, question: &mut Question) -> bool {
-        let (part, parameter, clusters) = (question.part, question.parameter, &self.clusters);
-        let mut changed = Tuple::new();
-        self.is_asked[parameter] = true;
-        for cell in part {
-            self.is_asked[cell.parameter] = true;
-            let value = std::mem::replace(&mut self.row[cell.parameter], cell.value);
-            changed.extend((value != cell.value).then_some(Cell { value, ..*cell }));
+    /// Settles at least one of the open values.
+    fn settle_some(&mut self, question: &mut Question) -> Result<(), TooHard> {
+        if self.steps() > self.most_steps {
+            return Err(TooHard);
         }
-        let mut fitting = question.open.clone();
-        let touched = changed.iter().map(|cell| cell.parameter);
-        for &index in (touched.chain([parameter])).flat_map(|p| &clusters.speaking_of[p]) {
-            let condition = &clusters.constraints[index].condition;
-            for (place, open) in question.open.words.iter_mut().enumerate() {
-                if *open == 0 {
-                    continue;
-                }
-                let obeying = (self.evaluator).on_values(condition, &self.row, parameter, place);
-                let breaking = *open & !obeying;
-                fitting.words[place] &= obeying;
-                if breaking != 0 && clusters.scopes[index].iter().all(|&p| self.is_asked[p]) {
-                    question.values.words[place] &= !breaking;
-                    *open &= !breaking;
-                }
+        let mut is_new = false;
+        while !self.witness.vary(&self.clusters, question) {
+            is_new = self.witness.rebuild(&self.clusters, question);
+            if !is_new && (question.open.is_empty() || !self.solve(question)?) {
+                return Ok(());
             }
         }
-        question.open.remove_all(&fitting);
-        let moved = self.take_any(parameter, &fitting);
-        if !moved {
-            (changed.iter()).for_each(|cell| self.row[cell.parameter] = cell.value);
-        } else if question.may_recur() {
-            self.scatter_and_keep(question.cluster);
-        }
-        self.is_asked[parameter] = false;
-        (part.iter()).for_each(|cell| self.is_asked[cell.parameter] = false);
-        moved || question.open.is_empty()
-    }
-
-    /// Changes at random what was not asked, so that each witness holds many new tuples.
-    fn scatter_and_keep(&mut self, cluster: usize) {
-        let mut fitting = Values::default();
-        for place in 0..self.clusters.all[cluster].parameters.len() {
-            let parameter = self.clusters.all[cluster].parameters[place];
-            if !self.is_asked[parameter] {
-                fitting.words.clone_from(&self.domains[parameter].words);
-                for &index in &self.clusters.speaking_of[parameter] {
-                    let condition = &self.clusters.constraints[index].condition;
-                    for (at, word) in fitting.words.iter_mut().enumerate() {
-                        if *word != 0 {
-                            *word &=
-                                (self.evaluator).on_values(condition, &self.row, parameter, at);
-                        }
-                    }
-                }
-                self.take_any(parameter, &fitting);
+        if question.may_recur() {
+            if !is_new {
+                self.witness.scatter(&self.clusters, question);
             }
+            let (cluster, row) = (question.cluster, &self.witness.row);
+            (self.memory).keep_row(cluster, &self.clusters.all[cluster].parameters, row);
         }
-        let parameters = &self.clusters.all[cluster].parameters;
-        self.memory.keep_row(cluster, parameters, &self.row);
+        Ok(())
     }
 
-    /// Gives `parameter` a random one of `values`, if there is one.
-    fn take_any(&mut self, parameter: usize, values: &Values) -> bool {
-        let value = values.iter().nth(self.random.below(values.len()));
-        value.map(|value| self.row[parameter] = value).is_some()
-    }
-
-    /// Moves the row to one of the open values, or rules them all out.
-    fn solve(&mut self, question: &mut Question) -> Result<(), TooHard> {
+    /// Moves the row to one of the open values, or rules them all out. Returns whether it moved.
+    fn solve(&mut self, question: &mut Question) -> Result<bool, TooHard> {
         let (parameter, open) = (question.parameter, &*question.open);
         let cell = |value| Cell { parameter, value };
         let (mut tuple, mut excluded) = (question.part.to_vec(), Tuple::new());
@@ -248,18 +199,22 @@ impl<'a> Judge<'a> {
             question.rule_out(&values);
             conflict.retain(|cell| cell.parameter != parameter);
             self.memory.keep_conflict(conflict, parameter, values);
+            Ok(false)
         } else {
-            let obeys =
-                |&index: &usize| self.clusters.constraints[index].condition.holds(&self.row);
+            let obeys = |&index: &usize| {
+                self.clusters.constraints[index]
+                    .condition
+                    .holds(&self.witness.row)
+            };
             let constraints = &self.clusters.all[question.cluster].constraints;
             assert!(
-                holds(&self.row, &tuple)
-                    && open.contains(self.row[parameter])
+                holds(&self.witness.row, &tuple)
+                    && open.contains(self.witness.row[parameter])
                     && constraints.iter().all(obeys),
                 "the solver gave a row that is not valid"
             );
+            Ok(true)
         }
-        Ok(())
     }
 
     /// Gives the row's parameters in `cluster` values that hold `tuple` and none of `excluded`, or
@@ -277,10 +232,14 @@ impl<'a> Judge<'a> {
             Box::new(Completer::new(self.model, constraints))
         });
         let not_those = Vec::from_iter(completer.assumptions(excluded).iter().map(|it| -it));
-        Ok(match completer.complete_under(&not_those, tuple)? {
+        let completion = completer.complete_under(&not_those, tuple)?;
+        self.solver_steps += completer.solver.take_steps();
+        Ok(match completion {
             Completion::Conflict(conflict) => Some(conflict),
             Completion::Row(row) => {
-                own.parameters.iter().for_each(|&p| self.row[p] = row[p]);
+                own.parameters
+                    .iter()
+                    .for_each(|&p| self.witness.row[p] = row[p]);
                 None
             }
         })

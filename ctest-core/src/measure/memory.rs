@@ -26,6 +26,10 @@ impl Question<'_> {
         self.open.remove_all(invalid);
     }
 
+    pub fn is_about(&self, parameter: usize) -> bool {
+        parameter == self.parameter || self.part.iter().any(|cell| cell.parameter == parameter)
+    }
+
     /// A longer tuple is part of a row, and a random witness won't hold it.
     pub fn may_recur(&self) -> bool {
         self.part.len() <= limits::STRENGTH

@@ -28,6 +28,7 @@ mod negative;
 mod solver;
 mod suite;
 mod values;
+mod witness;
 
 use std::fmt;
 
@@ -69,6 +70,11 @@ impl<'a> Meter<'a> {
     #[must_use]
     pub fn listing(self, listed: usize) -> Self {
         Self { listed, ..self }
+    }
+
+    /// From here on, gives up after so many [steps](limits::MEASURE_STEPS) in all.
+    pub fn allow_steps(&mut self, steps: u64) {
+        self.judge.allow_steps(steps);
     }
 
     /// Counts the tuples that `strength` asks for, and those of them that `rows` hold.
@@ -126,7 +132,7 @@ pub enum MeasureError {
     BadStrength,
     /// Past [`limits::MEASURED_TUPLES`] or [`limits::MEASURED_ROWS`].
     TooManyTuples,
-    /// The solver gave up.
+    /// The solver gave up, or the steps ran out.
     TooHard,
 }
 

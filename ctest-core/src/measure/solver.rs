@@ -16,10 +16,14 @@ const BYTES_PER_QUESTION: usize = 10_000;
 /// Each answer also names and assigns the variables.
 const BYTES_PER_VARIABLE: usize = 16;
 
+/// A byte of proof takes about as long as evaluating this many nodes.
+const STEPS_PER_BYTE: u64 = 30;
+
 pub(super) struct Varisat {
     solver: varisat::Solver<'static>,
     budget: Budget,
     variables: usize,
+    steps: u64,
 }
 
 /// Counts the bytes of a proof. Varisat has no limit of its own, but stops when it can't write.
@@ -54,11 +58,17 @@ impl Default for Varisat {
             solver,
             budget,
             variables: 0,
+            steps: 0,
         }
     }
 }
 
 impl Varisat {
+    /// Its work since the last call, in [steps](crate::limits::MEASURE_STEPS).
+    pub fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.steps)
+    }
+
     fn convert(&mut self, literals: &[Literal]) -> Vec<Lit> {
         let convert = |&literal: &Literal| {
             self.variables = self.variables.max(literal.unsigned_abs() as usize);
@@ -82,8 +92,11 @@ impl Solver for Varisat {
         let allowance = BYTES_PER_QUESTION + BYTES_PER_VARIABLE * self.variables;
         (self.budget.0).update(|spent| spent.saturating_sub(allowance));
         let assumptions = self.convert(assumptions);
+        let before = self.budget.0.get();
         self.solver.assume(&assumptions);
-        self.solver.solve().map_err(|_| TooHard)
+        let answer = self.solver.solve();
+        self.steps += (self.budget.0.get() - before) as u64 * STEPS_PER_BYTE;
+        answer.map_err(|_| TooHard)
     }
 
     fn assignment(&self) -> Vec<bool> {

@@ -1,5 +1,7 @@
 //! Sets of one parameter's values, as bits.
 
+use crate::random::Random;
+
 /// Values past the last word are not in the set.
 #[derive(Clone, Default)]
 pub(super) struct Values {
@@ -7,11 +9,11 @@ pub(super) struct Values {
 }
 
 impl Values {
-    /// Makes it all the values of a parameter that has `size`.
-    pub fn fill(&mut self, size: usize) {
-        self.words.clear();
-        self.words.resize(size.div_ceil(64), u64::MAX);
-        self.words[(size - 1) / 64] >>= size.next_multiple_of(64) - size;
+    /// All those of a parameter that has `size`.
+    pub fn all(size: usize) -> Self {
+        let mut words = vec![u64::MAX; size.div_ceil(64)];
+        words[(size - 1) / 64] >>= size.next_multiple_of(64) - size;
+        Self { words }
     }
 
     /// Just one value.
@@ -38,6 +40,11 @@ impl Values {
     pub fn len(&self) -> usize {
         let counts = self.words.iter().map(|word| word.count_ones() as usize);
         counts.sum()
+    }
+
+    /// A random one, unless it is empty.
+    pub fn any(&self, random: &mut Random) -> Option<usize> {
+        self.iter().nth(random.below(self.len()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {

@@ -44,7 +44,7 @@ pub(crate) enum Completion {
 
 /// Completes tuples to rows under some constraints.
 pub(crate) struct Completer<S> {
-    solver: S,
+    pub(crate) solver: S,
     encoding: Encoding,
 }
 
