@@ -17,15 +17,20 @@ pub use inquiry::{Findings, Found};
 pub use narrowing::Extent;
 use schedule::Schedule;
 
+const RUNS: usize = 200;
+
+/// Where runs are slow, their number follows from the size of the suite.
+const SLOW_RUNS_PER_ROW: usize = 3;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Causes of failures")]
 pub struct Budget {
     /// Run no more rows to find what causes a failure
     #[arg(long)]
     no_follow_ups: bool,
-    /// Follow-up runs for each test, at most
-    #[arg(long, value_name = "N", default_value_t = 200)]
-    follow_up_runs: usize,
+    /// Follow-up runs for each test, at most [default: 200]
+    #[arg(long, value_name = "N")]
+    follow_up_runs: Option<usize>,
     /// Time for the follow-ups of all tests, at most
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = cli::duration)]
     follow_up_time: Duration,
@@ -46,6 +51,10 @@ pub enum Ending {
 }
 
 impl Budget {
+    fn runs(&self) -> usize {
+        self.follow_up_runs.unwrap_or(RUNS)
+    }
+
     /// The findings of each test, given the verdicts on its cases.
     pub fn follow_up(
         &self,
@@ -82,7 +91,8 @@ impl Budget {
     ) -> Result<Findings> {
         let (mut inquiry, started) = (Inquiry::new(test, verdicts), Instant::now());
         inquiry.is_sparing = true;
-        if self.no_follow_ups && any_failed(verdicts) {
+        let most = (self.follow_up_runs).unwrap_or(SLOW_RUNS_PER_ROW * test.rows.len());
+        if (self.no_follow_ups || !test.follow_ups) && any_failed(verdicts) {
             return Ok(inquiry.finish(Ending::Off));
         }
         loop {
@@ -92,7 +102,7 @@ impl Budget {
                 Err(_) => return Ok(inquiry.finish(Ending::TooHard)),
             };
             for row in rows {
-                if inquiry.runs() == self.follow_up_runs {
+                if inquiry.runs() == most {
                     return Ok(inquiry.finish(Ending::OutOfRuns));
                 } else if started.elapsed() > self.follow_up_time {
                     return Ok(inquiry.finish(Ending::OutOfTime));

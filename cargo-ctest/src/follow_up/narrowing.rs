@@ -171,7 +171,7 @@ impl Narrower<'_> {
 
     /// The outcome of a point, in which `fault` has the number 0, unless the budget is spent.
     fn run(&mut self, point: &Point, fault: &Failure, alone: bool) -> Option<localise::Outcome> {
-        let runs = MORE_RUNS.saturating_mul(self.schedule.budget.follow_up_runs);
+        let runs = MORE_RUNS.saturating_mul(self.schedule.budget.runs());
         if self.results.len() - self.cases == runs {
             self.ending = Ending::OutOfRuns;
         } else if self.schedule.elapsed() > self.until {

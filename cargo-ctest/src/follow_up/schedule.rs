@@ -143,7 +143,7 @@ impl<'a> Schedule<'a> {
             Err(_) => return Ok(Some(Ending::TooHard)),
         };
         turn.spent += started.elapsed();
-        (step.rows).truncate(self.budget.follow_up_runs - turn.inquiry.runs());
+        (step.rows).truncate(self.budget.runs() - turn.inquiry.runs());
         if step.rows.is_empty() {
             return Ok(Some(Ending::OutOfRuns));
         }

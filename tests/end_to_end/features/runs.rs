@@ -194,3 +194,21 @@ fn an_override_for_the_test_named_features_applies_and_does_not_stop_a_run_of_te
     run.exits(1).says("7 passed; 1 failed").says("gate not met");
     assert_eq!(test(&json, "features")["follow_ups"], "off");
 }
+
+#[test]
+fn follow_ups_end_at_three_for_each_row_unless_the_flag_asks_for_more() {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+    let features = names.map(|name| format!("{name} = []\n")).concat();
+    let fixture = package("features_many", &format!("[features]\n{features}"));
+    let error = |pair: &[&str]| {
+        let (on, off) = (pair[0], pair[1]);
+        format!("#[cfg(all(feature = {on:?}, not(feature = {off:?})))] compile_error!({on:?});\n")
+    };
+    fixture.write("src/lib.rs", &String::from_iter(names.chunks(2).map(error)));
+    let (run, json) = report(&fixture, "");
+    run.exits(1).says("raise --follow-up-runs");
+    let most = 3 * items(&test(&json, "features")["cases"]).len();
+    assert_eq!(test(&json, "features")["extra_runs"], most);
+    let (_, json) = report(&fixture, &format!("--follow-up-runs {}", most + 1));
+    assert_eq!(test(&json, "features")["extra_runs"], most + 1);
+}
