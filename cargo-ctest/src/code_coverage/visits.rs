@@ -63,16 +63,19 @@ impl Index {
     }
 
     pub(super) fn visit(&self, map: &CodeMap, counters: &Counters) -> Visit {
-        let files = Vec::from_iter(map.files.values());
-        let mut visit = Visit::default();
+        let mut ran = Vec::new();
         for (key, counts) in counters.functions() {
-            for &function in self.by_key.get(key).into_iter().flatten() {
-                let file = self.starts.partition_point(|&start| start <= function) - 1;
-                let mapping = &files[file].mappings[function - self.starts[file]];
-                let count = mapping.counter(counts);
-                visit.functions.push(function);
-                (visit.is_reached).extend(mapping.terms().map(|term| count(term) > 0));
-            }
+            ran.extend((self.by_key.get(key).into_iter().flatten()).map(|&it| (it, counts)));
+        }
+        // In the order in which they lie in memory.
+        ran.sort_unstable_by_key(|&(function, _)| function);
+        let (files, mut visit) = (Vec::from_iter(map.files.values()), Visit::default());
+        for (function, counts) in ran {
+            let file = self.starts.partition_point(|&start| start <= function) - 1;
+            let mapping = &files[file].mappings[function - self.starts[file]];
+            let count = mapping.counter(counts);
+            visit.functions.push(function);
+            (visit.is_reached).extend(mapping.terms().map(|term| count(term) > 0));
         }
         visit
     }

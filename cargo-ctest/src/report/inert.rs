@@ -6,7 +6,7 @@
 //! holds each of its values, and if it can't explain any place together with a second parameter:
 //! in a small array, `a == b` may look just like `c`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::TestReport;
 use crate::execute::Outcome;
@@ -67,9 +67,9 @@ fn inert(columns: &[Column], places: impl Iterator<Item = Vec<bool>>) -> Vec<usi
                 parts.extend([with, without]);
             }
         }
-        let partners = columns.iter().filter(|q| !decide(q, q, &reached));
-        let partners: Vec<&Column> = partners.collect();
-        inert.retain(|&p| !partners.iter().any(|q| decide(&columns[p], q, &reached)));
+        let sides = Sides::new(&reached);
+        let partners = Vec::from_iter(columns.iter().filter(|q| !sides.follow_from(q, q)));
+        inert.retain(|&p| !partners.iter().any(|q| sides.follow_from(&columns[p], q)));
     }
     inert
 }
@@ -82,11 +82,27 @@ impl Column {
     }
 }
 
-/// Whether cases that agree on both parameters always agree on reaching the place.
-fn decide(p: &Column, q: &Column, reached: &[bool]) -> bool {
-    let mut seen = HashMap::new();
-    let mut cases = p.values.iter().zip(&q.values).zip(reached);
-    cases.all(|(pair, reached)| *seen.entry(pair).or_insert(reached) == reached)
+/// The cases that reach a place and those that don't, the fewer first.
+struct Sides([Vec<usize>; 2]);
+
+impl Sides {
+    fn new(reached: &[bool]) -> Self {
+        let (hits, misses) = (0..reached.len()).partition(|&case| reached[case]);
+        let mut sides = [hits, misses];
+        sides.sort_by_key(Vec::len);
+        Self(sides)
+    }
+
+    /// Whether cases that agree on both parameters are always on one side.
+    fn follow_from(&self, p: &Column, q: &Column) -> bool {
+        let ([few, many], pair) = (&self.0, |&case: &usize| (p.values[case], q.values[case]));
+        // Nearly every two parameters are ruled out by one case, which needs no table.
+        if (few.first()).is_some_and(|one| many.iter().any(|other| pair(other) == pair(one))) {
+            return false;
+        }
+        let pairs: HashSet<_> = few.iter().map(pair).collect();
+        !many.iter().any(|case| pairs.contains(&pair(case)))
+    }
 }
 
 /// The value that best parts the cases that reached a place from the rest, by Gini impurity.

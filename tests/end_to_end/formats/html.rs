@@ -115,6 +115,22 @@ fn the_source_has_its_marks_and_a_branch_shows_its_cases() {
 }
 
 #[test]
+fn a_long_file_is_drawn_near_the_chosen_line_and_where_it_comes_in_sight() {
+    let Some(seen) = look(
+        "data.files[0].text += 'filler\\n'.repeat(9000);
+         open('file/0/8000');
+         const before = all('.line').length, chosen = texts('.chosen > :first-child');
+         const plain = texts('.plain')[0].includes('pub fn free');
+         all('.lines')[0].dispatchEvent(new ContentVisibilityAutoStateChangeEvent('contentvisibilityautostatechange'));
+         return { before, chosen, plain, gained: all('.line').length - before, badges: all('.line .tag').length };",
+    ) else {
+        return;
+    };
+    assert!(seen["before"].as_u64() <= Some(2000) && seen["plain"] == true);
+    assert!(seen["chosen"][0] == "8000" && seen["gained"] == 200 && seen["badges"] == 6);
+}
+
+#[test]
 fn explore_plots_its_curves_and_compare_each_suite() {
     let fixture = Fixture::new("formats-plots").file(
         "src/lib.rs",

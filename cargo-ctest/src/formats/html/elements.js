@@ -37,7 +37,7 @@ const printable = text => String(text)
 const label = text => /^$|^\s|\s$|[\0-\x1f]/.test(text) ? JSON.stringify(text) : text;
 const shortened = (text, limit) => text.length > limit ? text.slice(0, limit - 1) + "…" : text;
 const spell = values => Object.entries(values).map(([name, it]) => `${name} = ${shortened(label(it), 200)}`).join(", ");
-const number = count => count.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Never rounded up: 100% means all. */

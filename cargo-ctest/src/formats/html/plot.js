@@ -8,7 +8,7 @@ function ticks(most, least = 1) {
   return Array.from({ length: count + 1 }, (_, index) => Number((index * step).toPrecision(12)));
 }
 
-const compact = count => count.toLocaleString("en", { notation: "compact" });
+const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
 
 /** Each of `series` has a `name`, a colour `kind`, and `points`. With `whole`, y is a share of that. */
 function plot(series, { whole, logarithmic, across }) {

@@ -3,6 +3,9 @@
 /** The browser lays out only the blocks in sight. */
 const LINES_IN_A_BLOCK = 200;
 
+/** A block further than this from the chosen line is plain text until it comes in sight. */
+const LINES_AT_ONCE = 1000;
+
 const holdsCase = (digits, index) => parseInt(digits[index >> 2] ?? "0", 16) >> (index & 3) & 1;
 
 /** The passing cases that reached any of `indexes`, which are of `regions` or of `branches`. */
@@ -23,7 +26,7 @@ function markedLines({ text, counts }) {
   const encoder = new TextEncoder();
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/).map(line => {
     const bytes = encoder.encode(line);
-    return { bytes, missed: new Uint8Array(bytes.length), regions: [], conditions: [] };
+    return { text: line, bytes, missed: new Uint8Array(bytes.length), regions: [], conditions: [] };
   });
   for (const [line, count] of counts.lines) if (lines[line - 1]) lines[line - 1].count = count;
   // Inner regions come later, and so paint over those around them.
@@ -74,9 +77,19 @@ function sourceView(file, chosen) {
   if (file.text === null) {
     return [figures, html("section", "When this page was made, the file was missing or no longer held the code that ran.")];
   }
-  const lines = markedLines(file).map((line, index) => lineView(file, line, index + 1, index + 1 === chosen));
-  const blocks = [];
-  while (lines.length > 0) blocks.push(html("div.lines", lines.splice(0, LINES_IN_A_BLOCK)));
+  const [lines, blocks] = [markedLines(file), []];
+  for (let first = 0; first < lines.length; first += LINES_IN_A_BLOCK) {
+    const [own, block] = [lines.slice(first, first + LINES_IN_A_BLOCK), html("div.lines")];
+    const draw = () => refill(block, own.map((line, at) => lineView(file, line, first + at + 1, first + at + 1 === chosen)));
+    const whenInSight = event => {
+      if (event.skipped) return;
+      block.removeEventListener(event.type, whenInSight);
+      draw();
+    };
+    if (Math.abs(first - (chosen || 0)) < LINES_AT_ONCE) draw();
+    else fill(block, [html("div.plain", own.map(line => line.text).join("\n"))]).addEventListener("contentvisibilityautostatechange", whenInSight);
+    blocks.push(block);
+  }
   return [figures, html("section",
     html("p.faint", html("mark", "Marked code"), " ran in no passing case. T and F count how often a condition was true and false. Click a count for its cases."),
     blocks)];
