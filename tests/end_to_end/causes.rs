@@ -188,6 +188,8 @@ fn follow_ups_keep_to_their_budget_and_a_hang_does_not_eat_it() {
     };
     let (how, test) = ending("--timeout 10m --test-threads 4");
     assert_eq!((how, confirmed(&test)), (json!("finished"), vec!["a", "b"]));
+    let offers = causes(&test).map(|cause| cause["known_failure"].is_string());
+    assert!(offers.eq([true, false]), "the second may only be slow");
     let (how, test) = ending("--follow-up-runs 1");
     assert_eq!(
         (how, &test["extra_runs"]),

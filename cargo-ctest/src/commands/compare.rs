@@ -1,5 +1,6 @@
 //! `cargo ctest compare`: runs suites of one size from each strategy, again and again.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
@@ -56,14 +57,12 @@ fn compare(arguments: &Arguments, bench: &Bench, test: &Test) -> Result<TestComp
     let model = declared.passing();
     let seeds = (0..arguments.repeats).map(|repeat| bench.seed.wrapping_add(repeat));
     let suite = |strategy, seed, cases| {
-        if interrupt::happened() {
-            return Err(Exit::Interrupted.error("interrupted: no report"));
-        }
+        interrupt::check()?;
         let mut options = declared.options.clone();
         // Included rows would be in every suite, and say nothing of any strategy.
         options.given.clear();
         (options.strategy, options.seed, options.cases) = (strategy, seed, cases);
-        Ok(Design::new(model.clone(), options).points(&[])?)
+        anyhow::Ok(Design::new(model.clone(), options).points(&[])?)
     };
     let mut cases = arguments.cases.map(NonZeroUsize::get);
     if cases.is_none() {
@@ -116,9 +115,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn trial(&mut self, points: Vec<Point>, seed: u64, generation_seconds: f64) -> Result<Trial> {
         let batch = self.bench.runner.run_points(self.test, &points, None)?;
-        if interrupt::happened() {
-            return Err(Exit::Interrupted.error("interrupted: no report"));
-        }
+        interrupt::check()?;
         let ends = points.iter().zip(batch.verdicts.iter().flatten());
         let executed = ends.filter(|(_, v)| matches!(v.outcome, Outcome::Passed | Outcome::Failed));
         let executed: Vec<PartialRow> = executed.map(|(point, _)| point.held()).collect();
@@ -132,7 +129,9 @@ impl Judge<'_> {
             &executed,
         );
         let mut findings = Findings::default();
-        findings.add(points.clone(), batch);
+        let digest = |point| BuildHasherDefault::<DefaultHasher>::new().hash_one(point);
+        let digests = points.iter().map(digest).collect();
+        findings.add(points, batch);
         let code = self.bench.code();
         self.bench.forget_code();
         let location = |found| findings.failure(found).location.clone();
@@ -146,7 +145,7 @@ impl Judge<'_> {
             next_tway: next.and_then(|next| share(next.passed, next.required)),
             branches: code.and_then(|code| share(code.branches.covered, code.branches.total)),
             generation_seconds,
-            points,
+            digests,
         })
     }
 }

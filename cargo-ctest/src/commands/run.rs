@@ -111,7 +111,10 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         .then(|| sources::fingerprints(&built));
     interrupt::catch();
     let mut tests = super::discover(&built)?;
+    let spinner = terminal::spinner("Planning", selection.quiet);
     for test in &mut tests {
+        interrupt::check()?;
+        spinner.set_message(test.name.clone());
         let (configuration, package) = (&built.configuration, &test.binary.package);
         let strength = (arguments.strength).or(configuration.strength(package, &test.name));
         if filter.admits(test) && filter.matches_some(test) {
@@ -119,6 +122,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
             strength.map_or(Ok(()), |t| test.raise_strength(t.get()))?;
         }
     }
+    spinner.finish_and_clear();
     let coverage = measurement
         .as_ref()
         .and_then(|started| started.as_ref().ok());

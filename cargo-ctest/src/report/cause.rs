@@ -108,7 +108,7 @@ impl Cause {
             include: expression
                 .as_ref()
                 .map(|_| format!("include({assignments})")),
-            known_failure: (expression.as_ref().filter(|_| can_be_excused(found)))
+            known_failure: (expression.as_ref().filter(|_| can_be_excused(test, found)))
                 .map(|when| format!("known_failure(when = {when:?}, reason = {reason:?})")),
             expression: expression.unwrap_or_else(|| Self::ALWAYS.to_owned()),
             words: None,
@@ -118,9 +118,14 @@ impl Cause {
 
 /// Whether a known failure with the cause's expression would turn its failures green. New rows are
 /// generated around it, so it must hold no row that passes and leave out none that fails alike.
-fn can_be_excused(found: &Found) -> bool {
+fn can_be_excused(test: &Test, found: &Found) -> bool {
     let is_exact = |extent: &Extent| extent.is_whole && extent.region.sequences.is_empty();
-    found.confirmed && !found.failure.in_set_up && found.extent.as_ref().is_none_or(is_exact)
+    // Follow-ups are stopped early, so one that timed out may only be slow.
+    let is_real = !found.failure.is_time_out() || test.description.rows.contains(&found.row);
+    found.confirmed
+        && is_real
+        && !found.failure.in_set_up
+        && found.extent.as_ref().is_none_or(is_exact)
 }
 
 /// Those of `cells` that every row with the cause holds, given that it breaks the cause's rule.

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use ctest_core::generate::Strategy;
-use ctest_core::range::Point;
 use ctest_core::statistics::{self, Tukey};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -67,8 +66,9 @@ pub struct Trial {
     pub next_tway: Option<f64>,
     pub branches: Option<f64>,
     pub generation_seconds: f64,
+    /// A hash of each case, since all suites are kept.
     #[serde(skip)]
-    pub points: Vec<Point>,
+    pub digests: Vec<u64>,
 }
 
 struct Measure {
@@ -114,7 +114,7 @@ impl TestComparison {
             let with = |(strategy, others): &(Strategy, Vec<Trial>)| {
                 // Strategies share a source of numbers, so suites of one seed are too alike.
                 let pairs = own.iter().zip(others.iter().cycle().skip(1));
-                let shares = pairs.filter_map(|(a, b)| statistics::overlap(&a.points, &b.points));
+                let shares = pairs.filter_map(|(a, b)| statistics::overlap(&a.digests, &b.digests));
                 Some((
                     strategy.name(),
                     statistics::mean(&shares.collect::<Vec<_>>())?,
