@@ -35,7 +35,7 @@ const HIDDEN: [&str; 6] = [
     false => flag,
 }))]
 #[command(mut_arg("follow_up_time", |flag| flag.default_value("10m").help("Time for the follow-ups of each package, at most")))]
-#[command(mut_arg("follow_up_runs", |flag| flag.help("Follow-up builds for each package, at most [default: 3 for each row]")))]
+#[command(mut_arg("follow_up_runs", |flag| flag.help("Follow-up builds for each package, at most [default: 4 for each row]")))]
 pub struct Arguments {
     /// Cover every on/off combination of N features [default: 2]
     #[arg(short = 't', value_name = "N")]

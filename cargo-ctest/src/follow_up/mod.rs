@@ -19,8 +19,9 @@ use schedule::Schedule;
 
 const RUNS: usize = 200;
 
-/// Where runs are slow, their number follows from the size of the suite.
-const SLOW_RUNS_PER_ROW: usize = 3;
+/// Where runs are slow, their number follows from the size of the suite. This is enough for two
+/// causes.
+const SLOW_RUNS_PER_ROW: usize = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Causes of failures")]

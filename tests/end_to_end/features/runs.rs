@@ -196,7 +196,7 @@ fn an_override_for_the_test_named_features_applies_and_does_not_stop_a_run_of_te
 }
 
 #[test]
-fn follow_ups_end_at_three_for_each_row_unless_the_flag_asks_for_more() {
+fn follow_ups_end_at_four_for_each_row_unless_the_flag_asks_for_more() {
     let names = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
     let features = names.map(|name| format!("{name} = []\n")).concat();
     let fixture = package("features_many", &format!("[features]\n{features}"));
@@ -207,7 +207,7 @@ fn follow_ups_end_at_three_for_each_row_unless_the_flag_asks_for_more() {
     fixture.write("src/lib.rs", &String::from_iter(names.chunks(2).map(error)));
     let (run, json) = report(&fixture, "");
     run.exits(1).says("raise --follow-up-runs");
-    let most = 3 * items(&test(&json, "features")["cases"]).len();
+    let most = 4 * items(&test(&json, "features")["cases"]).len();
     assert_eq!(test(&json, "features")["extra_runs"], most);
     let (_, json) = report(&fixture, &format!("--follow-up-runs {}", most + 1));
     assert_eq!(test(&json, "features")["extra_runs"], most + 1);
