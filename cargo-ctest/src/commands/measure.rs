@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use ctest_core::measure::{Coverage, Meter, single_error};
 use ctest_core::suite_file::FileRow;
 use ctest_core::{Cell, PartialRow};
-use serde::Serialize;
-use serde_json::json;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use crate::exit::Exit;
 use crate::files;
@@ -51,6 +51,21 @@ struct Measurement<'a> {
 struct InvalidRow {
     line: usize,
     reasons: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    tests: [JsonTest<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct JsonTest<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    #[serde(serialize_with = "Measurement::write_cases")]
+    cases: &'a Measurement<'a>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -122,7 +137,7 @@ impl<'a> Measurement<'a> {
     }
 
     /// The report of one test whose cases are planned, and none of them run.
-    fn json(&self) -> impl Serialize {
+    fn json(&self) -> Json<'_> {
         let model = &self.loaded.file.model;
         let tuples = Tuples {
             valid: self.coverage.valid,
@@ -131,28 +146,34 @@ impl<'a> Measurement<'a> {
             executed: 0,
             passed: 0,
         };
-        let case = |row: &FileRow| {
-            let values = report::values(model, Cell::of_partial_row(&row.cells));
-            json!({ "name": format!("line {}", row.line), "values": values, "outcome": "skipped" })
-        };
         let missing = self.coverage.missing.iter();
         let missing = missing.map(|tuple| report::values(model, tuple.iter().copied()));
-        json!({
-            "format": report::FORMAT,
-            "tests": [{
-                "name": self.suite.display().to_string(),
-                "strength": self.loaded.t,
-                "tuples": tuples,
-                "missing": Vec::from_iter(missing),
-                "invalid_rows": self.invalid_rows,
-                "negative": Negative::planned(model, &self.single_error),
-                "cases": Vec::from_iter(self.valid_rows.iter().chain(&self.negative_rows).map(case)),
-                "faults": [],
-                "extra_runs": 0,
+        let test = json!({
+            "name": self.suite.display().to_string(),
+            "strength": self.loaded.t,
+            "tuples": tuples,
+            "missing": Vec::from_iter(missing),
+            "invalid_rows": self.invalid_rows,
+            "negative": Negative::planned(model, &self.single_error),
+            "faults": [],
+            "extra_runs": 0,
+        });
+        Json {
+            rest: json!({ "format": report::FORMAT, "code": null, "gates": self.gate.as_slice() }),
+            tests: [JsonTest {
+                rest: test,
+                cases: self,
             }],
-            "code": null,
-            "gates": self.gate.as_slice(),
-        })
+        }
+    }
+
+    /// One at a time, since a tree of them all would take 500 bytes for each cell.
+    fn write_cases<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let case = |row: &FileRow| {
+            let values = report::values(&self.loaded.file.model, Cell::of_partial_row(&row.cells));
+            json!({ "name": format!("line {}", row.line), "values": values, "outcome": "skipped" })
+        };
+        serializer.collect_seq(self.valid_rows.iter().chain(&self.negative_rows).map(case))
     }
 
     fn write_missing(
