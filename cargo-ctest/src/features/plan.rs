@@ -38,7 +38,8 @@ impl<'a> Plan<'a> {
         strength: Option<usize>,
     ) -> Result<Self> {
         let graph = Graph::of(package, |feature| invocation.resolve(&[feature], false))?;
-        let mut model = model(&graph)?;
+        let cant_plan = || format!("can't plan the features of `{}`", package.name);
+        let mut model = model(&graph).with_context(cant_plan)?;
         model.constrain(&required(package, &invocation, &graph).join(";"))?;
         let place = || {
             format!(
@@ -51,7 +52,7 @@ impl<'a> Plan<'a> {
         let options = Options::new(strength.min(model.parameters().len()));
         let rows = match generate(&model, &options) {
             Err(GenerateError::NoValidRow) => return Err(conflict(&model)?.context(place())),
-            rows => rows.with_context(|| format!("can't plan `{}`", package.name))?,
+            rows => rows.with_context(cant_plan)?,
         };
         warn_of_unreachable(package, &graph, settings, &rows);
         let description = Description {

@@ -1,4 +1,4 @@
-//! The limits of model files and suites.
+//! The limits of model files, suites and a package's features.
 
 use ctest_core::limits;
 
@@ -51,4 +51,14 @@ fn a_comparison_of_many_values_is_measured_exactly() {
     run("limit-compared", &model, "p0,p1\n0,1\n1,0", arguments)
         .exits(0)
         .says("(1 of 44850 valid tuples) from 1 valid row");
+}
+
+#[test]
+fn a_package_with_too_many_features_is_refused_by_name() {
+    let features = String::from_iter((0..=limits::PARAMETERS).map(|i| format!("f{i} = []\n")));
+    let fixture = Fixture::new("limit_features").manifest(&format!("[features]\n{features}"));
+    let mut command = capped(&fixture, env!("CARGO_BIN_EXE_cargo-ctest-under-test"));
+    Run::of(command.args(["ctest", "features", "--matrix"]))
+        .exits(2)
+        .says("features of `limit_features`: 2001 parameters are past the limit of 2000");
 }
