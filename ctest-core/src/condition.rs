@@ -4,6 +4,7 @@
 //! only to earlier nodes, so nothing that walks a condition needs recursion.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::{Cell, Parameter};
 
@@ -42,7 +43,8 @@ impl Node {
 /// A statement that is true or false of each row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
-    nodes: Vec<Node>,
+    /// Shared, as a design copies its model for each invalid value.
+    nodes: Arc<Vec<Node>>,
 }
 
 impl Condition {
@@ -52,23 +54,38 @@ impl Condition {
     }
 
     /// Whether the statement is true of a whole row.
+    ///
+    /// # Panics
+    /// If the row lacks a parameter that it speaks of.
     pub fn holds(&self, row: &[usize]) -> bool {
-        let mut truth: Vec<bool> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            truth.push(match node {
-                Node::OneOf { parameter, values } => values.binary_search(&row[*parameter]).is_ok(),
+        // Plain loops, as the macro runs this unoptimised.
+        let (nodes, mut id) = (self.nodes(), 0);
+        let truth = &mut vec![false; nodes.len()][..];
+        while id < nodes.len() {
+            truth[id] = match &nodes[id] {
+                Node::OneOf { parameter, values } => match values[..] {
+                    [only] => row[*parameter] == only,
+                    _ => values.binary_search(&row[*parameter]).is_ok(),
+                },
                 Node::Not(input) => !truth[*input],
-                Node::All(inputs) => inputs.iter().all(|&input| truth[input]),
-                Node::Any(inputs) => inputs.iter().any(|&input| truth[input]),
-            });
+                Node::All(inputs) => !some_is(false, inputs, truth),
+                Node::Any(inputs) => some_is(true, inputs, truth),
+            };
+            id += 1;
         }
-        truth[self.nodes.len() - 1]
+        truth[id - 1]
+    }
+
+    /// How many nodes and edges it has.
+    pub(crate) fn size(&self) -> u64 {
+        let own = |node: &Node| 1 + node.inputs().len() as u64;
+        self.nodes.iter().map(own).sum()
     }
 
     /// The parameters that it speaks of, in ascending order.
     pub fn parameters(&self) -> Vec<usize> {
         let mut parameters = Vec::new();
-        for node in &self.nodes {
+        for node in self.nodes() {
             if let Node::OneOf { parameter, .. } = node {
                 parameters.push(*parameter);
             }
@@ -80,7 +97,7 @@ impl Condition {
 
     /// Makes it treat the parameter's `new` value, which is its last, as it does `twin`.
     pub(crate) fn add_twin(&mut self, twin: Cell, new: usize) {
-        for node in &mut self.nodes {
+        for node in Arc::make_mut(&mut self.nodes) {
             if let Node::OneOf { parameter, values } = node
                 && *parameter == twin.parameter
                 && values.binary_search(&twin.value).is_ok()
@@ -93,9 +110,18 @@ impl Condition {
     /// The statement that is true just where this one is false.
     #[must_use]
     pub fn negated(mut self) -> Self {
-        self.nodes.push(Node::Not(self.nodes.len() - 1));
+        let whole = self.nodes.len() - 1;
+        Arc::make_mut(&mut self.nodes).push(Node::Not(whole));
         self
     }
+}
+
+fn some_is(wanted: bool, inputs: &[NodeId], truth: &[bool]) -> bool {
+    let mut index = 0;
+    while index < inputs.len() && truth[inputs[index]] != wanted {
+        index += 1;
+    }
+    index < inputs.len()
 }
 
 /// Builds a [`Condition`] from its leaves up, folding constants and merging the statements about
@@ -141,20 +167,28 @@ impl<'a> Builder<'a> {
     }
 
     /// The row holds this cell.
+    ///
+    /// # Panics
+    /// If there is no such parameter or value.
     pub fn is(&mut self, cell: Cell) -> NodeId {
         self.one_of(cell.parameter, vec![cell.value])
     }
 
     /// The parameter has one of these values.
+    ///
+    /// # Panics
+    /// If there is no such parameter or value.
     pub fn one_of(&mut self, parameter: usize, mut values: Vec<usize>) -> NodeId {
         values.sort_unstable();
         values.dedup();
-        if values.is_empty() {
-            FALSE
-        } else if values.len() == self.parameters[parameter].values.len() {
-            TRUE
-        } else {
-            self.push(Node::OneOf { parameter, values })
+        let Parameter {
+            name, values: all, ..
+        } = &self.parameters[parameter];
+        match values.last() {
+            None => FALSE,
+            Some(&last) if last >= all.len() => panic!("`{name}` has no value {last}"),
+            _ if values.len() == all.len() => TRUE,
+            _ => self.push(Node::OneOf { parameter, values }),
         }
     }
 
@@ -191,7 +225,7 @@ impl<'a> Builder<'a> {
     /// A finished condition is true.
     pub fn condition(&mut self, condition: &Condition) -> NodeId {
         let mut ids: Vec<NodeId> = Vec::new();
-        for node in &condition.nodes {
+        for node in condition.nodes() {
             let inputs: Vec<NodeId> = node.inputs().iter().map(|&input| ids[input]).collect();
             ids.push(match node {
                 Node::OneOf { .. } => self.push(node.clone()),
@@ -226,7 +260,9 @@ impl<'a> Builder<'a> {
             });
             new_id[id] = nodes.len() - 1;
         }
-        Condition { nodes }
+        Condition {
+            nodes: Arc::new(nodes),
+        }
     }
 
     fn push(&mut self, node: Node) -> NodeId {

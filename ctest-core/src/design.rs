@@ -7,7 +7,7 @@ pub(crate) mod negative;
 mod rules;
 
 use crate::condition::Builder;
-use crate::generate::{GenerateError, Options};
+use crate::generate::{GenerateError, Options, generate_after};
 use crate::sat::{Checker, TooHard};
 use crate::{Cell, Constraint, Model, PartialRow, Row};
 pub use rules::{Invalid, Rule};
@@ -35,7 +35,8 @@ impl KnownFailure {
     }
 }
 
-/// What a test asks for.
+/// What a test asks for. Its cells and conditions must be those of its model, or its methods may
+/// panic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Design {
     /// The parameters and constraints as written.
@@ -109,13 +110,16 @@ impl Design {
 
     /// The rows of the test: those of `stored` that are still allowed, the included ones, passing
     /// rows from `generate` for every valid tuple that can have one, the negative rows, and a row
-    /// for each known failure.
+    /// for each known failure. A stored or included row that nothing can hold is left out.
     pub fn rows(
         &self,
         stored: &[PartialRow],
         generate: impl FnOnce(&Model, &Options) -> Result<Vec<Row>, GenerateError>,
     ) -> Result<Vec<Row>, GenerateError> {
-        self.rows_from(stored, generate, &mut crate::generate::generate)
+        let steps = &mut 0;
+        self.rows_from(stored, generate, &mut |model, options| {
+            generate_after(steps, model, options)
+        })
     }
 
     /// The same, with a generator for the rows of each invalid value or combination too.
@@ -126,12 +130,16 @@ impl Design {
         negative: negative::Generator,
     ) -> Result<Vec<Row>, GenerateError> {
         let passing = self.passing();
+        let fits = |row: &&PartialRow| row.len() == passing.parameters().len();
+        if let Some(index) = self.options.given.iter().position(|row| !fits(&row)) {
+            return Err(GenerateError::ImpossibleGiven { index });
+        }
         let mut can_pass = None;
         let mut options = self.options.clone();
         options.given.clear();
         let mut others = Vec::new();
-        for given in stored.iter().chain(&self.options.given) {
-            let can_pass = can_pass.get_or_insert_with(|| Checker::new(&passing));
+        for given in stored.iter().filter(fits).chain(&self.options.given) {
+            let can_pass = can_pass.get_or_insert_with(|| self.checker(&passing));
             if can_pass.allows(&Cell::of_partial_row(given))? {
                 options.given.push(given.clone());
             } else {
@@ -159,14 +167,15 @@ impl Design {
             return Ok(failing);
         }
         let (valid, runnable) = (self.valid(), self.runnable());
-        let (mut is_valid, mut can_run) = (Checker::new(&valid), Checker::new(&runnable));
+        let (mut is_valid, mut can_run) = (self.checker(&valid), self.checker(&runnable));
         for row in given {
             if !hold(&mut failing, row, &mut is_valid)? {
                 hold(&mut failing, row, &mut can_run)?;
             }
         }
+        let avoided = Vec::from_iter(self.known_failures.iter().map(avoid));
         for (index, known) in self.known_failures.iter().enumerate() {
-            let mut others: Vec<_> = self.known_failures.iter().map(avoid).collect();
+            let mut others = avoided.clone();
             others.remove(index);
             // A negative row may be turned away before it gets to fail, and a row that two known
             // failures share stays red after one of them is mended.
@@ -178,15 +187,20 @@ impl Design {
                 (&runnable, shared),
             ] {
                 let model = model.restricted(avoided.iter().chain([&known.when]).cloned());
-                if failing.iter().any(|row| model.allows(row)) {
+                let fails = |row: &Row| known.when.condition.holds(row) && model.allows(row);
+                if failing.iter().any(fails) {
                     break;
-                } else if let Some(row) = Checker::new(&model).first_row(&[])? {
+                } else if let Some(row) = self.checker(&model).first_row(&[])? {
                     failing.push(row);
                     break;
                 }
             }
         }
         Ok(failing)
+    }
+
+    fn checker(&self, model: &Model) -> Checker {
+        Checker::within(model, self.options.max_steps)
     }
 
     fn check_size(&self, rows: &[Row]) -> Result<(), GenerateError> {

@@ -19,6 +19,7 @@ pub mod protocol;
 mod random;
 pub mod range;
 pub mod sat;
+mod solver;
 #[cfg(feature = "statistics")]
 pub mod statistics;
 mod strength;

@@ -39,8 +39,20 @@ pub const ROWS: usize = 1_000_000;
 /// Tuples that a generated suite must cover, unless the caller sets another limit.
 pub const TUPLES: u64 = 2_000_000_000;
 
+/// Steps for one suite, unless the caller sets another limit. They count the work that the limits
+/// on rows and tuples leave open: that on constraints, and that of the strategies which go row by
+/// row. A step is about as dear as looking at one node of a decision diagram.
+pub const STEPS: u64 = 100_000_000_000;
+
+/// Steps to decide whether a tuple is forbidden, where the reason is asked for.
+pub const QUESTION_STEPS: u64 = 1_000_000_000;
+
 /// Pairs of values that one constraint may compare or compute with.
 pub const COMPARED_PAIRS: usize = 4_000_000;
+
+/// Steps to work out the constraints of one text. Comparing two values is one, and an operation on
+/// them is 32.
+pub const CONSTRAINT_STEPS: usize = 40_000_000;
 
 /// Tuples that one measurement may look at.
 pub const MEASURED_TUPLES: u64 = 4_000_000_000;
@@ -52,7 +64,8 @@ pub const MEASURE_STEPS: u64 = 50_000_000_000;
 /// Valid rows that a measurement at full strength may count.
 pub const MEASURED_ROWS: u64 = 2_000_000;
 
-/// Rows of a suite file, times the parameters of its model.
+/// Rows of a suite, times the parameters of its model.
 pub const SUITE_CELLS: usize = 50_000_000;
+
 /// Tuples for the `aetg` and `ttr` strategies, which list them one by one.
 pub const LISTED_TUPLES: u64 = 200_000_000;

@@ -86,6 +86,9 @@ pub struct Constraint {
 }
 
 /// Parameters and the constraints between them.
+///
+/// As with a slice, a method panics on the index of a parameter or value that the model lacks, and
+/// on a row that is too short. [`Model::allows`] takes any row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Model {
     pub(crate) parameters: Vec<Parameter>,
@@ -105,7 +108,7 @@ impl Model {
         let mut names = HashSet::new();
         for (index, parameter) in parameters.iter().enumerate() {
             let fault = if names.insert(&parameter.name) {
-                check_values(&parameter.values)
+                check_values(parameter)
             } else {
                 Err(ParameterFault::DuplicateName)
             };
@@ -126,13 +129,17 @@ impl Model {
     /// # Panics
     /// If its condition was built for other parameters than this model's.
     pub fn add_constraint(&mut self, constraint: Constraint) -> Result<(), ModelError> {
-        if self.constraints.len() == limits::CONSTRAINTS {
+        if self.constraints.len() >= limits::CONSTRAINTS {
             return Err(ModelError::TooManyConstraints);
         }
         for node in constraint.condition.nodes() {
             if let Node::OneOf { parameter, values } = node {
-                let size = self.size(*parameter);
-                assert!(values.iter().all(|&value| value < size));
+                let size = self
+                    .parameters
+                    .get(*parameter)
+                    .map_or(0, |p| p.values.len());
+                let fits = values.iter().all(|&value| value < size);
+                assert!(fits, "the condition was built for other parameters");
             }
         }
         self.constraints.push(constraint);
@@ -213,6 +220,9 @@ impl Model {
 }
 
 /// Whether a whole row has every cell of `tuple`.
+///
+/// # Panics
+/// If the row lacks one of the tuple's parameters.
 pub fn holds(row: &[usize], tuple: &[Cell]) -> bool {
     tuple.iter().all(|cell| row[cell.parameter] == cell.value)
 }
@@ -233,11 +243,18 @@ impl Cell {
     }
 }
 
-fn check_values(values: &[Value]) -> Result<(), ParameterFault> {
+fn check_values(parameter: &Parameter) -> Result<(), ParameterFault> {
+    let values = &parameter.values;
     match values.len() {
         0 => return Err(ParameterFault::NoValues),
         count if count > limits::VALUES => return Err(ParameterFault::TooManyValues { count }),
         _ => {}
+    }
+    if let Some(range) = parameter.range() {
+        let numbers = Vec::from_iter((0..values.len()).map(|value| parameter.number(value)));
+        if numbers.contains(&None) || !numbers.contains(&Some(range.low)) {
+            return Err(ParameterFault::NotBoundaries);
+        }
     }
     let mut labels = HashSet::new();
     match values.iter().position(|value| !labels.insert(&value.label)) {
@@ -286,6 +303,8 @@ pub enum ParameterFault {
         /// How many it has.
         count: usize,
     },
+    /// It has a range, but its values are not all numbers or lack the range's least.
+    NotBoundaries,
     /// Two of its values have one label.
     DuplicateLabel {
         /// The index of the later one.
@@ -317,6 +336,12 @@ impl fmt::Display for ModelError {
                     "`{name}` has {count} values, past the limit of {}",
                     limits::VALUES
                 ),
+                ParameterFault::NotBoundaries => {
+                    write!(
+                        f,
+                        "the values of `{name}` must be numbers, the least of its range among them"
+                    )
+                }
                 ParameterFault::DuplicateLabel { label, .. } => {
                     write!(f, "two values of `{name}` have the label `{label}`")
                 }

@@ -54,7 +54,13 @@ impl Strength {
 impl Group {
     /// How many tuples the group has if no constraint removes any, given each parameter's number
     /// of values. Stops at `u128::MAX`.
+    ///
+    /// # Panics
+    /// If `sizes` lacks one of its parameters.
     pub fn tuple_count(&self, sizes: &[usize]) -> u128 {
+        if self.t > self.parameters.len() {
+            return 0;
+        }
         let mut by_length = vec![0_u128; self.t + 1];
         by_length[0] = 1;
         for &parameter in &self.parameters {

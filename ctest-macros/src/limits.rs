@@ -7,6 +7,9 @@ pub(crate) const CASES: usize = 10_000;
 /// Tuples to cover, valid or not.
 pub(crate) const TUPLES: u64 = 20_000_000;
 
+/// [Steps](ctest_core::limits::STEPS) to check the constraints, and again to make the rows.
+pub(crate) const STEPS: u64 = 1_000_000_000;
+
 /// Combinations of types, each of which compiles the body again.
 pub(crate) const TYPE_COMBINATIONS: usize = 256;
 

@@ -20,7 +20,7 @@ impl Rule {
     pub(crate) fn combinations<'a, Judge>(
         &self,
         model: &'a Model,
-        new_judge: fn(&'a Model) -> Judge,
+        new_judge: impl FnOnce(&'a Model) -> Judge,
         allows: fn(&mut Judge, &[Cell]) -> Result<bool, TooHard>,
     ) -> Result<Vec<Tuple>, TooHard> {
         if let Some(cell) = self.value {
@@ -86,9 +86,11 @@ impl Design {
         let present = self.present();
         for rule in &self.invalid.rules {
             let flipped = self.invalid.flipped(&present, rule);
-            for combination in rule.combinations(&flipped, Checker::new, Checker::allows)? {
+            for combination in
+                rule.combinations(&flipped, |model| self.checker(model), Checker::allows)?
+            {
                 let model = self.avoiding_known_failures(holding(flipped.clone(), &combination));
-                let held = take_held(given, &model, &combination)?;
+                let held = take_held(given, || self.checker(&model), &combination)?;
                 match self.rows_with(&combination, &model, held, generate) {
                     Err(GenerateError::NoValidRow) => {}
                     more => rows.append(&mut more?),
@@ -111,7 +113,7 @@ impl Design {
         let count = model.parameters().len();
         let others = count - combination.len();
         let t = match groups.first() {
-            None => return one_for_each(model, &given),
+            None => return one_for_each(self.checker(model), &given),
             Some(all) if all.t == others => count,
             Some(all) if all.parameters.len() == others => all.t,
             Some(_) => 1,
@@ -121,6 +123,7 @@ impl Design {
         (options.seed, options.effort) = (self.options.seed, self.options.effort);
         options.max_rows = self.options.max_rows;
         options.max_tuples = self.options.max_tuples;
+        options.max_steps = self.options.max_steps;
         options.weights.clone_from(&self.options.weights);
         options.given = given;
         generate(model, &options)
@@ -136,18 +139,18 @@ pub(crate) fn holding(model: Model, tuple: &[Cell]) -> Model {
     model.and([Constraint { text, condition }])
 }
 
-/// Takes the rows that fit `model`, whose rows all hold `combination`, out of `given`.
+/// Takes the rows that fit a checker's model, whose rows all hold `combination`,
+/// out of `given`.
 fn take_held(
     given: &mut Vec<&PartialRow>,
-    model: &Model,
+    new_checker: impl Fn() -> Checker,
     combination: &[Cell],
 ) -> Result<Vec<PartialRow>, TooHard> {
     let (mut checker, mut held) = (None, Vec::new());
     for row in std::mem::take(given) {
         let agrees = |cell: &Cell| row[cell.parameter].is_none_or(|value| value == cell.value);
         if combination.iter().all(agrees)
-            && (checker.get_or_insert_with(|| Checker::new(model)))
-                .allows(&Cell::of_partial_row(row))?
+            && (checker.get_or_insert_with(&new_checker)).allows(&Cell::of_partial_row(row))?
         {
             held.push(row.clone());
         } else {
@@ -158,8 +161,8 @@ fn take_held(
 }
 
 /// A row for each of `given`, or any one row if there is none.
-fn one_for_each(model: &Model, given: &[PartialRow]) -> Result<Vec<Row>, GenerateError> {
-    let (mut checker, mut rows) = (Checker::new(model), Vec::new());
+fn one_for_each(mut checker: Checker, given: &[PartialRow]) -> Result<Vec<Row>, GenerateError> {
+    let mut rows = Vec::new();
     for row in given.iter().chain([&PartialRow::new()]) {
         super::hold(&mut rows, row, &mut checker)?;
     }

@@ -1,7 +1,7 @@
 //! What makes a row invalid on purpose, and the models that follow from it.
 
 use crate::condition::{Builder, NodeId};
-use crate::sat::{self, Checker, TooHard};
+use crate::sat::{self, TooHard};
 use crate::{Cell, Constraint, Model};
 
 /// One way for a row to be invalid: an invalid value, or a named condition.
@@ -17,6 +17,9 @@ pub struct Rule {
 
 impl Rule {
     /// The rule that a value is invalid.
+    ///
+    /// # Panics
+    /// If the model lacks the cell.
     pub fn value(model: &Model, cell: Cell) -> Self {
         let mut builder = Builder::new(model.parameters());
         let holds = builder.is(cell);
@@ -138,10 +141,9 @@ impl Invalid {
         let whole = model.restricted(others.map(Rule::obeyed));
         let count = whole.constraints().len();
         let whole = whole.and(rule.map(|rule| rule.when.clone()));
-        if Checker::new(&whole).allows(tuple)? {
+        let Some(conflict) = sat::smallest_conflict(&whole, tuple)? else {
             return Ok(None);
-        }
-        let conflict = sat::smallest_conflict(&whole, tuple)?.unwrap_or_default();
+        };
         let others = conflict.into_iter().filter(|&index| index < count);
         let text = |index: usize| whole.constraints()[index].text.clone();
         Ok(Some(others.map(text).collect()))

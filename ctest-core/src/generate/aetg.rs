@@ -19,6 +19,7 @@ pub(super) fn cover(
         fill::complete_row(table, row, Some(&mut sets), problem, context)?;
     }
     while let Some(set) = sets.neediest() {
+        context.oracle.spend(2 * sets.numbers(set).len() as u64)?;
         let missing: Vec<usize> = sets.numbers(set).filter(|&n| !sets.done[n]).collect();
         let number = missing[context.random.below(missing.len())];
         table.push_tuple(&sets.tuple(set, number), &mut context.oracle)?;

@@ -13,6 +13,9 @@ use super::{GenerateError, Options, aetg, bound, ipog};
 const RACED_TUPLES: u64 = 20_000;
 const HEAT: usize = 24;
 
+/// With many values, an array has many columns, and IPOG has usually lost after this many.
+const TRIAL: usize = 8;
+
 /// The most tuples for which AETG is tried where IPOG does poorly.
 const RETRIED_TUPLES: u64 = 2_000_000;
 
@@ -37,20 +40,31 @@ pub(super) fn construct(
         _ => HEAT.min(highest.columns() * 2 / 3),
     };
     let heat = heat.max(algebra::columns(highest)).max(highest.t + 1);
-    let mut table = given.clone();
-    ipog::cover_columns(0..heat, problem, &mut table, context)?;
-    if let Some(array) = algebra::array(highest, table.rows.len() - given.rows.len())
-        && let Some(rival) = algebra::complete(&array, &given, heat, problem, context)?
-        && rival.rows.len() <= table.rows.len()
-    {
-        table = rival;
+    let (mut table, mut rival, mut done) = (given.clone(), None, 0);
+    let trial = if highest.size(0) >= HEAT { TRIAL } else { heat };
+    for end in [trial.min(heat), heat] {
+        if done < end {
+            ipog::cover_columns(done..end, problem, &mut table, context)?;
+            if rival.is_none()
+                && let Some(array) = algebra::array(highest, table.rows.len() - given.rows.len())
+            {
+                // Constraints can spoil an array, and mending it may then take many times longer.
+                let most = 3 * table.rows.len() / 2;
+                rival = algebra::complete(&array, &given, heat, most, problem, context)?;
+            }
+            done = end;
+            if let Some(rival) = rival.take_if(|rival| rival.rows.len() <= table.rows.len()) {
+                (table, done) = (rival, heat);
+            }
+        }
     }
     ipog::cover_columns(heat..usize::MAX, problem, &mut table, context)?;
     if problem.tuples <= RETRIED_TUPLES && is_poor(&table, problem) {
         let mut rival = given;
-        if aetg::cover(problem, &mut rival, context).is_ok() && rival.rows.len() < table.rows.len()
-        {
-            table = rival;
+        match aetg::cover(problem, &mut rival, context) {
+            Ok(()) if rival.rows.len() < table.rows.len() => table = rival,
+            Ok(()) | Err(GenerateError::TooManyRows { .. }) => {}
+            Err(error) => return Err(error),
         }
     }
     Ok(table)
@@ -96,7 +110,8 @@ pub(super) fn shrink(
         work -= work / 4;
         let given = Table::new(options, &mut context.oracle)?;
         if let Some(array) = found.perfect
-            && let Some(rival) = algebra::complete(&array, &given, usize::MAX, problem, context)?
+            && let Some(rival) =
+                algebra::complete(&array, &given, usize::MAX, usize::MAX, problem, context)?
             && rival.rows.len() <= to_beat
         {
             (table, work) = (rival, work / 2);

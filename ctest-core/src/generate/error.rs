@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::limits;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Why no suite was generated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +56,11 @@ pub enum GenerateError {
         /// Its place in [`Options::given`](super::Options::given).
         index: usize,
     },
+    /// Past [`Options::max_steps`](super::Options::max_steps).
+    TooManySteps {
+        /// The most that were allowed.
+        limit: u64,
+    },
     /// The solver gave up.
     TooHard,
 }
@@ -101,6 +106,11 @@ impl fmt::Display for GenerateError {
             Self::ImpossibleGiven { index } => {
                 write!(f, "no valid row holds given row {}", index + 1)
             }
+            Self::TooManySteps { limit } => write!(
+                f,
+                "making the suite takes more than the limit of {limit} steps: simplify the \
+                 constraints, use the strategy `auto` or `random`, {ADVICE}"
+            ),
             Self::TooHard => TooHard.fmt(f),
         }
     }

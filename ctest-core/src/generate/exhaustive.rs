@@ -5,7 +5,7 @@ use super::problem::Problem;
 use super::space::Space;
 use super::table::Table;
 use crate::oracle::{Draft, Literal, Oracle};
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Makes the table hold each valid combination of the first `t` columns of a space. Where those
 /// are all of its columns, they come in the order of the model, the last varying fastest.

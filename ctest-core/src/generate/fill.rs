@@ -3,7 +3,7 @@
 use super::problem::{Context, Problem};
 use super::sets::Sets;
 use super::table::Table;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Sets each open cell of a row, in a random order, to the feasible value that gets most tuples of
 /// `sets` done. Without sets, or with weights and no required tuple to gain, the value is drawn.
@@ -26,7 +26,7 @@ pub(super) fn complete_row(
     for parameter in open {
         let values = &problem.reachable[parameter][..];
         let mut merits = match &sets {
-            Some(sets) => sets.gains(&table.rows[row], parameter),
+            Some(sets) => sets.gains(&table.rows[row], parameter, &mut context.oracle.steps),
             None => Box::default(),
         };
         let mut value = context.random.below(values.len());
@@ -57,13 +57,20 @@ const REFUSED: u64 = u64::MAX;
 
 /// The place of the greatest merit that isn't [`REFUSED`], the first such going round from `start`.
 fn greatest(merits: &[u64], start: usize) -> usize {
-    let (mut best, mut step) = (start, 1);
-    while step < merits.len() {
-        let place = (start + step) % merits.len();
-        if merits[best] == REFUSED || merits[place] != REFUSED && merits[place] > merits[best] {
+    let (mut best, mut place) = (start, start);
+    loop {
+        place = if place + 1 == merits.len() {
+            0
+        } else {
+            place + 1
+        };
+        if place == start {
+            break;
+        } else if merits[best] == REFUSED
+            || merits[place] > merits[best] && merits[place] != REFUSED
+        {
             best = place;
         }
-        step += 1;
     }
     best
 }

@@ -47,12 +47,36 @@ use table::Table;
 /// tuple of the strength asked for.
 ///
 /// The rows depend only on how many values each parameter has, on which rows are valid, and on
-/// the options; drawn ones also on which parameters the constraints tie together. A value that no valid row can hold is left out.
+/// the options; drawn ones also on which parameters the constraints tie together. A value that no
+/// valid row can hold is left out.
 pub fn generate(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateError> {
-    if options.strategy.samples() {
-        return sample::suite(model, options);
+    generate_after(&mut 0, model, options)
+}
+
+/// The same, for one of several suites whose `steps` count towards one limit.
+pub(crate) fn generate_after(
+    steps: &mut u64,
+    model: &Model,
+    options: &Options,
+) -> Result<Vec<Row>, GenerateError> {
+    let context = &mut Context::new(model, options)?;
+    context.oracle.steps += *steps;
+    let rows = match options.strategy.samples() {
+        true => sample::suite(model, options, context),
+        false => covering(options, context),
+    };
+    *steps = context.oracle.steps;
+    match rows {
+        Err(GenerateError::TooHard) if *steps > options.max_steps => {
+            Err(GenerateError::TooManySteps {
+                limit: options.max_steps,
+            })
+        }
+        rows => rows,
     }
-    let context = &mut Context::new(model, options.seed)?;
+}
+
+fn covering(options: &Options, context: &mut Context) -> Result<Vec<Row>, GenerateError> {
     let problem = &Problem::new(options, &mut context.oracle)?;
     let mut table = construct(problem, options, context)?;
     if options.effort == Effort::Default
@@ -97,12 +121,12 @@ fn finish(
         fill::spend(&mut table, problem, context)?;
         order::order(&table, problem, &mut context.random)
     };
-    if order.len() > options.max_rows {
-        let (rows, limit) = (order.len() as u128, options.max_rows);
+    if order.len() > table.max_rows {
+        let (rows, limit) = (order.len() as u128, table.max_rows);
         return Err(GenerateError::TooManyRows { rows, limit });
     }
     if let Some(cases) = options.cases {
-        check_cases(cases, order.len(), options)?;
+        check_cases(cases, order.len(), table.max_rows)?;
         let needed = table.rows.len();
         if cases > order.len() && !problem.is_exhaustive() {
             spare::add(cases - order.len(), &mut table, problem, context)?;
@@ -114,8 +138,7 @@ fn finish(
 }
 
 /// Refuses a number of cases that is too low for the rows that are needed, or past the limit.
-fn check_cases(cases: usize, needed: usize, options: &Options) -> Result<(), GenerateError> {
-    let limit = options.max_rows;
+fn check_cases(cases: usize, needed: usize, limit: usize) -> Result<(), GenerateError> {
     if cases < needed {
         Err(GenerateError::TooFewCases { cases, needed })
     } else if cases > limit {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::sample::Exclusion;
+use crate::oracle::Literals;
 use crate::{PartialRow, Strength, limits};
 
 /// What to cover, and how hard to try.
@@ -29,11 +30,13 @@ pub struct Options {
     /// Empty, or a weight for each value of each parameter. Where coverage leaves a cell free and
     /// its weights differ, a value is drawn in proportion to them.
     pub weights: Vec<Vec<u32>>,
-    /// A suite of more rows is refused.
+    /// A suite of more rows is refused, and so is one past [`limits::SUITE_CELLS`].
     pub max_rows: usize,
     /// A strength that asks for more tuples, valid or not, is refused. Asking for every valid row
     /// tracks no tuples.
     pub max_tuples: u64,
+    /// A suite that takes more [steps](limits::STEPS) is refused.
+    pub max_steps: u64,
 }
 
 impl Options {
@@ -50,7 +53,15 @@ impl Options {
             weights: Vec::new(),
             max_rows: limits::ROWS,
             max_tuples: limits::TUPLES,
+            max_steps: limits::STEPS,
         }
+    }
+
+    /// The limit on rows of some width. A table also keeps a bit for each value in each row, so
+    /// 256 values count as a cell.
+    pub(super) fn rows_allowed(&self, literals: &Literals) -> usize {
+        let words = literals.parameters().max(literals.count() / 256);
+        self.max_rows.min(limits::SUITE_CELLS / words)
     }
 }
 

@@ -21,16 +21,16 @@ pub(super) struct Problem {
 }
 
 /// What an algorithm consults as it goes.
-pub(super) struct Context<'a> {
-    pub(super) oracle: Oracle<'a>,
+pub(super) struct Context {
+    pub(super) oracle: Oracle,
     pub(super) random: Random,
 }
 
-impl<'a> Context<'a> {
-    pub(super) fn new(model: &'a Model, seed: u64) -> Result<Self, GenerateError> {
+impl Context {
+    pub(super) fn new(model: &Model, options: &Options) -> Result<Self, GenerateError> {
         Ok(Self {
-            oracle: Oracle::new(model)?.ok_or(GenerateError::NoValidRow)?,
-            random: Random::new(seed),
+            oracle: Oracle::new(model, options.max_steps)?.ok_or(GenerateError::NoValidRow)?,
+            random: Random::new(options.seed),
         })
     }
 }
@@ -56,8 +56,8 @@ impl Problem {
             let free = space.parameters.iter().filter(|&&p| !oracle.constrains(p));
             let rows = (free.take(group.t))
                 .fold(1, |rows: u128, &p| rows.saturating_mul(sizes[p] as u128));
-            if rows > options.max_rows as u128 {
-                let limit = options.max_rows;
+            let limit = options.rows_allowed(&oracle.literals);
+            if rows > limit as u128 {
                 return Err(GenerateError::TooManyRows { rows, limit });
             }
             if group.t < parameters {

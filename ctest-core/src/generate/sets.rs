@@ -14,12 +14,23 @@ use crate::random::Random;
 /// Tuples at which a sample stops growing.
 const SAMPLED_TUPLES: usize = 4_000_000;
 
+/// The steps that finding a row's tuple in a set counts as.
+pub(super) const LOOK: u64 = 6;
+
 /// A parameter's part in a set.
 #[derive(Clone, Copy)]
 struct Member {
     parameter: u32,
     /// What each of its values adds to the number of a tuple.
     stride: u32,
+}
+
+/// A place in the search for the neediest set.
+struct Sweep {
+    /// No set lacks more than `most`, and none before `set` more than `next`.
+    most: u32,
+    next: u32,
+    set: usize,
 }
 
 pub(super) struct Sets<'a> {
@@ -36,6 +47,7 @@ pub(super) struct Sets<'a> {
     pub(super) done: Box<[bool]>,
     /// For each set, how many of its tuples are not done.
     lacking: Box<[u32]>,
+    sweep: Sweep,
     /// Whether these tuples must be covered, and aren't just welcome.
     pub(super) required: bool,
 }
@@ -100,6 +112,11 @@ impl<'a> Sets<'a> {
                 .windows(2)
                 .map(|pair| pair[1].1 - pair[0].1)
                 .collect(),
+            sweep: Sweep {
+                most: u32::MAX,
+                next: 0,
+                set: 0,
+            },
             required: false,
             starts: starts.into(),
             sets_of: sets_of.into_iter().map(Vec::into).collect(),
@@ -117,6 +134,11 @@ impl<'a> Sets<'a> {
             let (tuples, limit) = (problem.tuples.into(), limits::LISTED_TUPLES);
             return Err(GenerateError::TooManyTuples { tuples, limit });
         }
+        // Listing them is work too, and a suite that has no chance is refused before it.
+        let steps = |space: &Space| space.tuples * LOOK + space.sets() * space.t as u64 * 5 * LOOK;
+        context
+            .oracle
+            .spend(problem.spaces.iter().map(steps).sum())?;
         let mut sets = Self::new(
             &problem.spaces,
             0,
@@ -147,14 +169,22 @@ impl<'a> Sets<'a> {
     }
 
     /// The first of the sets that lack most tuples, unless none lacks any.
-    pub(super) fn neediest(&self) -> Option<usize> {
-        let most = self
-            .lacking
-            .iter()
-            .copied()
-            .max()
-            .filter(|&most| most > 0)?;
-        self.lacking.iter().position(|&lacking| lacking == most)
+    pub(super) fn neediest(&mut self) -> Option<usize> {
+        // What a set lacks only falls, so one sweep finds all that lack the most, and the next most.
+        let Sweep { most, next, set } = &mut self.sweep;
+        while *most > 0 {
+            while *set < self.lacking.len() {
+                let lacking = self.lacking[*set];
+                if lacking == *most {
+                    return Some(*set);
+                } else if lacking > *next {
+                    *next = lacking;
+                }
+                *set += 1;
+            }
+            (*most, *next, *set) = (*next, 0, 0);
+        }
+        None
     }
 
     /// Marks as done some tuple that a set lacks, and returns its number.
@@ -203,7 +233,8 @@ impl<'a> Sets<'a> {
     /// The number of the tuple that a row holds in a set, unless one of its cells is open.
     #[inline(always)]
     pub(super) fn number(&self, set: usize, row: &Draft) -> Option<usize> {
-        self.locate(set, row, usize::MAX).map(|(number, _)| number)
+        let (number, _) = self.locate(set, row, usize::MAX)?;
+        Some(number)
     }
 
     /// Like [`Self::number`] with the first value for `varied`, and with that parameter's stride.
@@ -254,16 +285,41 @@ impl<'a> Sets<'a> {
         }
     }
 
+    /// How many tuples that a row holds through one cell are done, in the sets that still lack
+    /// any. It stops counting past `most`.
+    pub(super) fn repeats(
+        &self,
+        row: &Draft,
+        parameter: usize,
+        most: usize,
+        steps: &mut u64,
+    ) -> usize {
+        let (sets, mut index, mut repeats) = (self.having(parameter), 0, 0);
+        while index < sets.len() && repeats <= most {
+            let set = sets[index] as usize;
+            if self.lacking[set] > 0
+                && let Some(number) = self.number(set, row)
+            {
+                repeats += self.done[number] as usize;
+            }
+            index += 1;
+        }
+        *steps += 4 * index as u64;
+        repeats
+    }
+
     /// For each reachable value of an open cell, how many tuples it would get done.
-    pub(super) fn gains(&self, row: &Draft, parameter: usize) -> Box<[u64]> {
+    pub(super) fn gains(&self, row: &Draft, parameter: usize, steps: &mut u64) -> Box<[u64]> {
         let mut gains: Box<[u64]> = vec![0; self.reachable[parameter].len()].into();
         let (sets, mut index) = (self.having(parameter), 0);
+        *steps += (10 * sets.len() + gains.len()) as u64;
         while index < sets.len() {
             let set = sets[index] as usize;
             if self.lacking[set] > 0
                 && let Some((number, stride)) = self.locate(set, row, parameter)
             {
                 let mut value = 0;
+                *steps += LOOK + gains.len() as u64;
                 while value < gains.len() {
                     gains[value] += !self.done[number + value * stride] as u64;
                     value += 1;

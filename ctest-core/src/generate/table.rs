@@ -2,7 +2,7 @@
 
 use super::{GenerateError, Options};
 use crate::oracle::{Draft, Literal, Literals, Oracle};
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Rows are indexed in blocks of this many, one bit each.
 pub(super) const BLOCK: usize = 64;
@@ -16,7 +16,7 @@ pub(super) struct Table {
     pub(super) pinned: Vec<Box<[bool]>>,
     /// How many of the first rows were given whole.
     pub(super) whole: usize,
-    max_rows: usize,
+    pub(super) max_rows: usize,
 }
 
 /// Sets of rows among [`BLOCK`] neighbours.
@@ -67,7 +67,7 @@ impl Table {
             blocks: Vec::new(),
             pinned: Vec::new(),
             whole: 0,
-            max_rows: options.max_rows,
+            max_rows: options.rows_allowed(&oracle.literals),
         };
         let mut partial = Vec::new();
         for (index, given) in options.given.iter().enumerate() {

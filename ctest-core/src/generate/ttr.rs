@@ -7,10 +7,10 @@
 
 use super::GenerateError;
 use super::problem::{Context, Problem};
-use super::sets::Sets;
+use super::sets::{LOOK, Sets};
 use super::table::{BLOCK, Table, take_lowest};
 use crate::oracle::{Literal, Oracle};
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Extends the table until it holds every valid tuple.
 pub(super) fn cover(
@@ -29,12 +29,9 @@ pub(super) fn cover(
             let tuple = sets.tuple(set, number);
             let allowed = if marked[set] { usize::MAX } else { 0 };
             let row = match closest_to_goal(&tuple, allowed, &sets, table, oracle)? {
-                Some(row) => {
-                    table.extend(row, &tuple, oracle)?;
-                    row
-                }
+                Some(row) => row,
                 None if marked[set] => {
-                    table.push_tuple(&tuple, oracle)?;
+                    table.push(oracle.blank())?;
                     table.rows.len() - 1
                 }
                 None => {
@@ -43,7 +40,12 @@ pub(super) fn cover(
                 }
             };
             for literal in tuple {
-                sets.strike_cell(&table.rows[row], table.literals.parameter[literal]);
+                let parameter = table.literals.parameter[literal];
+                if !table.rows[row].set[parameter] {
+                    table.extend(row, &[literal], oracle)?;
+                    oracle.steps += 3 * sets.having(parameter).len() as u64;
+                    sets.strike_cell(&table.rows[row], parameter);
+                }
             }
         }
     }
@@ -58,12 +60,15 @@ fn closest_to_goal(
     table: &Table,
     oracle: &mut Oracle,
 ) -> Result<Option<usize>, TooHard> {
-    let mut closest = None;
+    let (mut closest, mut draft) = (None, oracle.blank());
+    oracle.spend(LOOK * (20 + table.blocks.len() as u64))?;
     for (index, block) in table.blocks.iter().enumerate() {
         let (mut rows, _) = block.room_for(tuple, &table.literals);
         'rows: while rows != 0 {
             let row = index * BLOCK + take_lowest(&mut rows);
-            let mut draft = table.rows[row].clone();
+            draft.cells.copy_from_slice(&table.rows[row].cells);
+            draft.set.copy_from_slice(&table.rows[row].set);
+            oracle.steps += 5 * LOOK;
             let mut shortfall = 0;
             for &literal in tuple {
                 let parameter = table.literals.parameter[literal];
@@ -73,14 +78,10 @@ fn closest_to_goal(
                 if !oracle.extend(&mut draft, &[literal])? {
                     continue 'rows;
                 }
-                for &set in sets.having(parameter) {
-                    let number = sets
-                        .lacks(set as usize)
-                        .then(|| sets.number(set as usize, &draft));
-                    shortfall += usize::from(number.flatten().is_some_and(|n| sets.done[n]));
-                    if shortfall > allowed {
-                        continue 'rows;
-                    }
+                shortfall +=
+                    sets.repeats(&draft, parameter, allowed - shortfall, &mut oracle.steps);
+                if shortfall > allowed {
+                    continue 'rows;
                 }
             }
             if shortfall == 0 {

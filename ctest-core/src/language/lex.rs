@@ -54,28 +54,35 @@ pub(super) fn tokens<'a>(
     let is_wide =
         |it: &Parameter| it.name.contains(JOINERS) || it.name.starts_with(char::is_numeric);
     let has_wide = parameters.iter().any(is_wide);
-    split(
-        source,
-        skip_comments,
-        if has_wide { parameters } else { &[] },
-    )
+    split(source, true, if has_wide { parameters } else { &[] })
 }
 
 /// The tokens of a label or a value, in which `//` is text like any other.
 pub(super) fn value_tokens(source: &str) -> Option<Vec<Token<'_>>> {
-    split(source, str::trim_start, &[]).ok()
+    split(source, false, &[]).ok()
 }
 
 fn split<'a>(
     source: &'a str,
-    skip_blanks: fn(&str) -> &str,
+    has_comments: bool,
     wide: &[Parameter],
 ) -> Result<Vec<Token<'a>>, Mistake> {
+    let skip_blanks = if has_comments {
+        skip_comments
+    } else {
+        str::trim_start
+    };
     let mut tokens: Vec<Token> = Vec::new();
     let mut unclosed = Vec::new();
     let mut rest = skip_blanks(source);
     while !rest.is_empty() {
         let start = source.len() - rest.len();
+        if has_comments && rest.starts_with("/*") {
+            return Err(Mistake::new(
+                start..start + 2,
+                "this comment is never closed",
+            ));
+        }
         let (kind, length) =
             next(rest).map_err(|message| Mistake::new(start..source.len(), message))?;
         let (kind, length) = match wide_name(rest, &kind, wide) {
@@ -200,8 +207,8 @@ fn number_length(text: &str) -> usize {
 /// The string or character literal that `text` starts with, after a prefix such as `b` or `r`.
 fn quoted(prefix: &str, text: &str) -> Result<Option<(Option<Literal>, usize)>, &'static str> {
     const UNCLOSED: &str = "this string is never closed";
-    let hashes = text.len() - text.trim_start_matches('#').len();
-    if matches!(prefix, "r" | "br" | "cr") && text[hashes..].starts_with('"') {
+    if matches!(prefix, "r" | "br" | "cr") && text.trim_start_matches('#').starts_with('"') {
+        let hashes = text.len() - text.trim_start_matches('#').len();
         let closer = format!("\"{}", &text[..hashes]);
         let (inside, _) = text[hashes + 1..].split_once(&closer).ok_or(UNCLOSED)?;
         let literal = (prefix == "r").then(|| Literal::Text(inside.to_owned()));

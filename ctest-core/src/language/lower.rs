@@ -1,26 +1,23 @@
 //! Expressions to conditions.
-//!
-//! A term such as `a + b` becomes the results that it can have, each with the condition under
-//! which it has it. Equal results merge, so a sum grows with its range and not with the product
-//! of its parameters.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use super::Mistake;
 use super::literal::Literal;
 use super::names::{self, Names};
 use super::parse::{Expression, Member, Shape};
+use super::term::Term;
 use crate::condition::{Builder, Condition, NodeId};
 use crate::range::Number;
 use crate::{Cell, limits};
 
-/// Results, and when each is had. At most one holds for a row: none after a division by zero.
-type Term = Vec<(Literal, NodeId)>;
+/// The steps that building a node counts as, where looking at a value is one.
+pub(super) const BUILDING: usize = 32;
 
 pub(super) fn condition(names: &Names, expression: &Expression) -> Result<Condition, Mistake> {
     let mut lowering = Lowering::new(names);
     let root = lowering.truth(expression)?;
+    lowering.check_boundaries(expression)?;
     Ok(lowering.builder.finish(root))
 }
 
@@ -77,6 +74,7 @@ impl<'a> Lowering<'a> {
 
     fn boolean_term(&mut self, expression: &Expression) -> Result<NodeId, Mistake> {
         let text = expression.text();
+        self.spend(0, 0, expression)?;
         if let Some(parameter) = self.parameter(expression) {
             let mut spellings = self.names.spellings(parameter).iter();
             if !spellings.all(|s| matches!(s.literal, Some(Literal::Bool(_)))) {
@@ -87,9 +85,9 @@ impl<'a> Lowering<'a> {
             }
         }
         let mut when_true = Vec::new();
-        for (result, when) in self.term(expression)? {
+        for (result, when) in &*self.term(expression)? {
             match result {
-                Literal::Bool(truth) => when_true.extend(truth.then_some(when)),
+                Literal::Bool(truth) => when_true.extend(truth.then_some(*when)),
                 other => {
                     let message = format!("`{text}` is {}, not a condition", other.kind());
                     return Err(expression.mistake(message));
@@ -122,6 +120,7 @@ impl<'a> Lowering<'a> {
         operator: &str,
         right: &Expression,
     ) -> Result<NodeId, Mistake> {
+        self.spend(0, 0, right)?;
         if let Some(truth) = self.range_comparison(left, operator, right)? {
             return Ok(truth);
         }
@@ -136,11 +135,11 @@ impl<'a> Lowering<'a> {
         }
         let left_term = self.operand(left, right)?;
         let right_term = self.operand(right, left)?;
-        self.spend(left_term.len() * right_term.len(), right)?;
+        self.spend(left_term.len() * right_term.len(), 1, right)?;
         let mut ways = Vec::new();
-        for (a, when_a) in left_term {
+        for (a, when_a) in &*left_term {
             let mut partners = Vec::new();
-            for (b, when_b) in &right_term {
+            for (b, when_b) in &*right_term {
                 let Some(order) = a.compare(b) else {
                     return Err(Mistake::new(
                         left.place().start..right.place().end,
@@ -151,8 +150,11 @@ impl<'a> Lowering<'a> {
                     partners.push(*when_b);
                 }
             }
-            let partner = self.builder.any(partners);
-            ways.push(self.builder.all([when_a, partner]));
+            if !partners.is_empty() {
+                self.names.spend(BUILDING);
+                let partner = self.builder.any(partners);
+                ways.push(self.builder.all([*when_a, partner]));
+            }
         }
         Ok(self.builder.any(ways))
     }
@@ -165,7 +167,7 @@ impl<'a> Lowering<'a> {
         };
         let is_name = self.parameter(side).is_none() && names::literal(side.tokens).is_none();
         match self.parameter(other).filter(|_| is_name).and_then(by_label) {
-            Some(literal) => Ok(vec![(literal, self.builder.constant(true))]),
+            Some(literal) => Ok(self.constant(literal)),
             None => self.term(side),
         }
     }
@@ -220,11 +222,14 @@ impl<'a> Lowering<'a> {
             {
                 return Ok(None);
             }
-            if let Ok([(constant, _)]) = self.term(other).as_deref() {
+            if let Ok(term) = self.term(other)
+                && let [(constant, _)] = &term[..]
+            {
                 values = self.names.values_equal_to(parameter, constant);
             }
         }
         if values.is_empty() {
+            self.spend(0, 0, other)?;
             return Err(other.mistake(self.names.no_such_value(parameter, &other.text())));
         }
         Ok(Some(self.builder.one_of(parameter, values)))
@@ -240,7 +245,7 @@ impl<'a> Lowering<'a> {
             self.names.spellings(parameter),
             self.names.spellings(second),
         );
-        self.spend(firsts.len() * seconds.len(), at)?;
+        self.spend(firsts.len() * seconds.len(), 1, at)?;
         let mut ways = Vec::new();
         for (value, spelling) in firsts.iter().enumerate() {
             let twins = (0..seconds.len()).filter(|&v| spelling.equals(&seconds[v]));
@@ -251,130 +256,37 @@ impl<'a> Lowering<'a> {
         Ok(self.builder.any(ways))
     }
 
-    pub(super) fn term(&mut self, expression: &Expression) -> Result<Term, Mistake> {
-        if let Some(literal) = names::literal(expression.tokens) {
-            return Ok(vec![(literal, self.builder.constant(true))]);
-        }
-        match &expression.shape {
-            Shape::Brackets(inner) => self.term(inner),
-            Shape::Atom | Shape::Prefix("&", _) => self.parameter_term(expression),
-            Shape::Prefix("-", inner) => {
-                let zero = vec![(Literal::Integer(0), self.builder.constant(true))];
-                let term = self.term(inner)?;
-                self.arithmetic(&zero, "-", &term, expression)
-            }
-            Shape::Chain(first, rest) if !matches!(rest[0].0, "=>" | "||" | "&&") => {
-                let mut term = self.term(first)?;
-                for (operator, operand) in rest {
-                    let operand = self.term(operand)?;
-                    term = self.arithmetic(&term, operator, &operand, expression)?;
-                }
-                Ok(term)
-            }
-            _ => {
-                let truth = self.truth(expression)?;
-                let otherwise = self.builder.not(truth);
-                Ok(vec![
-                    (Literal::Bool(true), truth),
-                    (Literal::Bool(false), otherwise),
-                ])
-            }
-        }
-    }
-
-    fn parameter_term(&mut self, expression: &Expression) -> Result<Term, Mistake> {
-        let text = expression.text();
-        let Some(parameter) = self.parameter(expression) else {
-            if let Some(limit) = super::ranges::limit(&text) {
-                return Ok(vec![(limit, self.builder.constant(true))]);
-            }
-            return Err(expression.mistake(match expression.tokens {
-                [_] => self.names.no_such_parameter(&text),
-                _ => format!(
-                    "`{text}` is neither a parameter nor a literal: a constraint runs no code, \
-                     so name values with `==` or `in [..]`"
-                ),
-            }));
-        };
-        if self.names.parameters[parameter].range().is_some() {
-            return Err(expression.mistake(format!(
-                "`{text}` has a range, so it must stand alone on one side of a comparison with no \
-                 range on the other: say anything else with `assume!` in the body"
-            )));
-        }
-        let mut term = Vec::new();
-        for (value, spelling) in self.names.spellings(parameter).iter().enumerate() {
-            let Some(literal) = spelling.literal.clone() else {
-                return Err(expression.mistake(format!(
-                    "order and arithmetic need literal values, but `{text}` has the value `{}`: \
-                     write it as a literal, or name values with `==` or `in [..]`",
-                    self.names.parameters[parameter].values[value].label
-                )));
-            };
-            term.push((literal, self.builder.is(Cell { parameter, value })));
-        }
-        Ok(term)
-    }
-
-    fn arithmetic(
+    /// Books some pairs of values against the limits, each as so many steps.
+    pub(super) fn spend(
         &mut self,
-        left: &Term,
-        operator: &str,
-        right: &Term,
+        pairs: usize,
+        steps: usize,
         at: &Expression,
-    ) -> Result<Term, Mistake> {
-        let pairs = left.len() * right.len();
-        if self.builder.node_count() + pairs > limits::CONDITION_NODES {
-            return Err(too_large(at));
-        }
-        self.spend(pairs, at)?;
-        let on_bools = |term: &Term| matches!(term.first(), Some((Literal::Bool(_), _)));
-        let logical = matches!(operator, "&" | "|" | "^") && on_bools(left) && on_bools(right);
-        let integer = |literal: &Literal| match *literal {
-            Literal::Integer(integer) => Ok(integer),
-            Literal::Bool(truth) if logical => Ok(truth.into()),
-            _ => Err(at.mistake(format!(
-                "`{operator}` needs integers, not {}",
-                literal.kind()
-            ))),
-        };
-        let mut results: BTreeMap<i128, Vec<NodeId>> = BTreeMap::new();
-        for (a, when_a) in left {
-            for (b, when_b) in right {
-                let (a, b) = (integer(a)?, integer(b)?);
-                if b == 0 && matches!(operator, "/" | "%") {
-                    continue;
-                }
-                let overflow = || at.mistake(format!("`{a} {operator} {b}` overflows `i128`"));
-                let result = apply(a, operator, b).ok_or_else(overflow)?;
-                let when = self.builder.all([*when_a, *when_b]);
-                results.entry(result).or_default().push(when);
-            }
-        }
-        let literal = |n| {
-            if logical {
-                Literal::Bool(n == 1)
-            } else {
-                Literal::Integer(n)
-            }
-        };
-        Ok(results
-            .into_iter()
-            .map(|(n, ways)| (literal(n), self.builder.any(ways)))
-            .collect())
-    }
-
-    fn spend(&mut self, pairs: usize, at: &Expression) -> Result<(), Mistake> {
-        self.pairs += pairs;
+    ) -> Result<(), Mistake> {
+        self.pairs = self.pairs.saturating_add(pairs);
         if self.pairs > limits::COMPARED_PAIRS {
-            return Err(too_large(at));
+            let limit = format!(
+                "compares more than {} pairs of values",
+                limits::COMPARED_PAIRS
+            );
+            return Err(too_large(&limit, at));
         }
-        Ok(())
+        self.names.spend(pairs * steps);
+        match self.names.is_spent() {
+            false => Ok(()),
+            true => Err(at.mistake(format!(
+                "the constraints up to here take more than {} steps to work out: \
+                 use fewer of them, or fewer values",
+                limits::CONSTRAINT_STEPS
+            ))),
+        }
     }
 }
 
-fn too_large(at: &Expression) -> Mistake {
-    at.mistake("this constraint has too many results to work out: split it, or use fewer values")
+pub(super) fn too_large(limit: &str, at: &Expression) -> Mistake {
+    at.mistake(format!(
+        "this constraint has too many results to work out, as it {limit}: split it, or use fewer values"
+    ))
 }
 
 pub(super) fn satisfies(order: Ordering, operator: &str) -> bool {
@@ -385,20 +297,5 @@ pub(super) fn satisfies(order: Ordering, operator: &str) -> bool {
         "<=" => order.is_le(),
         ">" => order.is_gt(),
         _ => order.is_ge(),
-    }
-}
-
-fn apply(a: i128, operator: &str, b: i128) -> Option<i128> {
-    match operator {
-        "+" => a.checked_add(b),
-        "-" => a.checked_sub(b),
-        "*" => a.checked_mul(b),
-        "/" => a.checked_div(b),
-        "%" => a.checked_rem(b),
-        "<<" => a.checked_mul(2_i128.checked_pow(b.try_into().ok()?)?),
-        ">>" => a.checked_shr(b.try_into().ok()?),
-        "&" => Some(a & b),
-        "|" => Some(a | b),
-        _ => Some(a ^ b),
     }
 }

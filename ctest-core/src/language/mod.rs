@@ -18,14 +18,18 @@ mod lower;
 mod names;
 mod parse;
 mod ranges;
+mod term;
 
 use std::fmt;
 use std::ops::Range;
 
 use crate::range::{Kind, Number};
-use crate::{Constraint, Model};
+use crate::{Constraint, Model, ModelError, limits};
 use lower::Lowering;
 use names::Names;
+
+/// The mistakes after which reading stops.
+const MISTAKES: usize = 100;
 
 /// Reads constraints on the parameters of `model`, separated by `;`, without adding them to it.
 pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
@@ -37,6 +41,11 @@ pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
     let names = Names::new(model.parameters());
     let mut constraints = Vec::new();
     let mut mistakes = Vec::new();
+    let room = limits::CONSTRAINTS.saturating_sub(model.constraints().len());
+    if let Some([first, ..]) = parse::statements(&tokens).nth(room) {
+        let message = ModelError::TooManyConstraints.to_string();
+        return Err(fail(vec![Mistake::new(first.place(), message)]));
+    }
     for statement in parse::statements(&tokens) {
         let compile = || {
             let expression = parse::expression(statement)?;
@@ -47,7 +56,12 @@ pub fn parse(model: &Model, source: &str) -> Result<Vec<Constraint>, Mistakes> {
         };
         match compile() {
             Ok(constraint) => constraints.push(constraint),
-            Err(mistake) => mistakes.push(mistake),
+            Err(mistake) => {
+                mistakes.push(mistake);
+                if mistakes.len() == MISTAKES || names.is_spent() {
+                    break;
+                }
+            }
         }
     }
     if mistakes.is_empty() {
@@ -67,6 +81,9 @@ pub fn parameter(model: &Model, name: &str) -> Result<usize, String> {
 
 /// The index of the value that `text` names, as it would in a constraint. The error lists the
 /// real labels.
+///
+/// # Panics
+/// If the model lacks the parameter.
 pub fn value(model: &Model, parameter: usize, text: &str) -> Result<usize, String> {
     let names = Names::new(model.parameters());
     let own = &model.parameters()[parameter];
@@ -94,23 +111,22 @@ pub fn number(kind: Kind, text: &str) -> Option<Number> {
 pub fn named_numbers(model: &Model, source: &str) -> Vec<(usize, Number)> {
     let tokens = lex::tokens(source, model.parameters()).unwrap_or_default();
     let names = Names::new(model.parameters());
-    let mut lowering = Lowering::new(&names);
+    let mut numbers = Vec::new();
     for expression in parse::statements(&tokens).flat_map(parse::expression) {
+        let mut lowering = Lowering::new(&names);
         // `parse` reports the mistakes.
         let _ = lowering.truth(&expression);
+        numbers.append(&mut lowering.named_numbers);
     }
-    lowering.named_numbers
+    numbers
 }
 
 impl Model {
-    /// Adds constraints written in the [constraint language](crate::language).
+    /// Adds constraints written in the [constraint language](crate::language): all, or on a
+    /// mistake none.
     pub fn constrain(&mut self, source: &str) -> Result<(), Mistakes> {
-        for constraint in parse(self, source)? {
-            self.add_constraint(constraint).map_err(|error| Mistakes {
-                source: source.to_owned(),
-                mistakes: vec![Mistake::new(0..0, error.to_string())],
-            })?;
-        }
+        let mut constraints = parse(self, source)?;
+        self.constraints.append(&mut constraints);
         Ok(())
     }
 }
@@ -131,6 +147,9 @@ impl Mistake {
     }
 
     /// The message, then the part of `source` around the place, with carets under it.
+    ///
+    /// # Panics
+    /// If the place is not in `source`.
     pub fn render(&self, source: &str) -> String {
         const CONTEXT: usize = 40;
         let first_line = |text: &str| -> String {
@@ -153,7 +172,8 @@ impl Mistake {
     }
 }
 
-/// Everything that is wrong in the text of some constraints: at most one mistake for each.
+/// Everything that is wrong in the text of some constraints: at most one mistake for each, and
+/// 100 in all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistakes {
     /// The whole text.

@@ -1,13 +1,13 @@
 //! Finds the parameter or value that some tokens name, and words the mistake when there is none.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::lex::{self, Kind, Token};
 use super::literal::Literal;
 use crate::excerpt::listed;
-use crate::{Parameter, Value};
+use crate::{Parameter, Value, limits};
 
 /// The ways in which a value can be recognised.
 pub(super) struct Spelling {
@@ -19,11 +19,17 @@ pub(super) struct Spelling {
 impl Spelling {
     fn of(value: &Value) -> Self {
         let tight = |text: &str| lex::value_tokens(text).map_or(text.to_owned(), |t| joined(&t));
-        let source = lex::value_tokens(&value.source).unwrap_or_default();
+        let tokens = lex::value_tokens(&value.source);
+        let source = tokens
+            .as_deref()
+            .map_or_else(|| value.source.clone(), joined);
         Self {
-            label: tight(&value.label),
-            source: tight(&value.source),
-            literal: literal(&source),
+            label: match value.label == value.source {
+                true => source.clone(),
+                false => tight(&value.label),
+            },
+            source,
+            literal: tokens.as_deref().and_then(literal),
         }
     }
 
@@ -63,6 +69,8 @@ pub(super) struct Names<'a> {
     pub(super) parameters: &'a [Parameter],
     indexes: HashMap<&'a str, usize>,
     spellings: Vec<OnceCell<Vec<Spelling>>>,
+    /// Those taken by all constraints so far.
+    steps: Cell<usize>,
 }
 
 impl<'a> Names<'a> {
@@ -71,7 +79,16 @@ impl<'a> Names<'a> {
             parameters,
             indexes: parameters.iter().map(|p| &p.name[..]).zip(0..).collect(),
             spellings: parameters.iter().map(|_| OnceCell::new()).collect(),
+            steps: Cell::new(0),
         }
+    }
+
+    pub(super) fn spend(&self, steps: usize) {
+        self.steps.set(self.steps.get().saturating_add(steps));
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.steps.get() > limits::CONSTRAINT_STEPS
     }
 
     pub(super) fn parameter(&self, name: &str) -> Option<usize> {
@@ -87,10 +104,10 @@ impl<'a> Names<'a> {
     pub(super) fn values(&self, parameter: usize, tokens: &[Token]) -> Vec<usize> {
         let text = joined(tokens);
         let literal = literal(tokens);
-        let values = &self.parameters[parameter].values;
+        let values = &self.parameters[parameter].values[..];
         let spellings = self.spellings(parameter);
         let find = |matches: &dyn Fn(usize) -> bool| {
-            let found: Vec<usize> = (0..values.len()).filter(|&v| matches(v)).collect();
+            let found = self.filter(parameter, matches);
             (!found.is_empty()).then_some(found)
         };
         let ends_path = |long: &str, short| {
@@ -115,10 +132,28 @@ impl<'a> Names<'a> {
 
     pub(super) fn values_equal_to(&self, parameter: usize, literal: &Literal) -> Vec<usize> {
         let spellings = self.spellings(parameter);
-        let order = |value: usize| spellings[value].literal.as_ref()?.compare(literal);
-        (0..spellings.len())
-            .filter(|&v| order(v) == Some(Ordering::Equal))
-            .collect()
+        self.filter(
+            parameter,
+            &|value| match (&spellings[value].literal, literal) {
+                // The usual case, quick when unoptimised.
+                (Some(Literal::Integer(own)), Literal::Integer(other)) => *own == *other,
+                (Some(own), _) => own.compare(literal) == Some(Ordering::Equal),
+                (None, _) => false,
+            },
+        )
+    }
+
+    fn filter(&self, parameter: usize, matches: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let (count, mut value, mut found) =
+            (self.parameters[parameter].values.len(), 0, Vec::new());
+        self.spend(count / 2);
+        while value < count {
+            if matches(value) {
+                found.push(value);
+            }
+            value += 1;
+        }
+        found
     }
 
     pub(super) fn no_such_parameter(&self, name: &str) -> String {

@@ -1,15 +1,19 @@
 //! Tokens to expressions, with Rust's precedence and `=>` below it all.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::Mistake;
 use super::lex::{self, Kind, Token};
+use super::term::Term;
 use crate::limits;
 
 pub(super) struct Expression<'a> {
     /// Never empty. They may spell a value, whatever the shape.
     pub(super) tokens: &'a [Token<'a>],
     pub(super) shape: Shape<'a>,
+    /// Its results, in the one builder that it is lowered into.
+    pub(super) term: OnceCell<Term>,
 }
 
 pub(super) enum Shape<'a> {
@@ -143,7 +147,11 @@ impl<'a> Parser<'a> {
 
     fn since(&self, start: usize, shape: Shape<'a>) -> Expression<'a> {
         let tokens = &self.tokens[start..self.at];
-        Expression { tokens, shape }
+        Expression {
+            tokens,
+            shape,
+            term: OnceCell::new(),
+        }
     }
 
     /// An expression whose operators all bind tighter than `floor`.

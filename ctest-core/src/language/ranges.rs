@@ -38,6 +38,8 @@ impl Lowering<'_> {
         {
             return Err(other.mistake(self.names.no_such_value(index, &other.text())));
         }
+        self.names.spend(numbers.len() * 4);
+        self.spend(numbers.len() * (results.len().max(1) - 1), 2, other)?;
         let mut ways = Vec::new();
         for (number, when) in results {
             self.named_numbers.push((index, number));
@@ -50,6 +52,27 @@ impl Lowering<'_> {
             ways.push(self.builder.all([allowed, when]));
         }
         Ok(Some(self.builder.any(ways)))
+    }
+
+    /// Refuses a comparison that is true of only some of the numbers that a value stands for.
+    pub(super) fn check_boundaries(&self, expression: &Expression) -> Result<(), Mistake> {
+        for &(index, number) in &self.named_numbers {
+            let parameter = &self.names.parameters[index];
+            let Some(range) = parameter.range() else {
+                continue;
+            };
+            for number in [number, number.saturating_add(1)] {
+                let text = range.kind.write(number);
+                if range.contains(number) && parameter.values.iter().all(|v| v.source != text) {
+                    return Err(expression.mistake(format!(
+                        "{text} is not among the boundary values of `{}`: give \
+                         `Parameter::ranged` what `language::named_numbers` finds",
+                        parameter.name
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The numbers that `expression` can be, each with the condition under which it is.
@@ -83,15 +106,15 @@ impl Lowering<'_> {
                 .collect());
         }
         let mut numbers = Vec::new();
-        for (literal, when) in self.term(expression)? {
-            let number = match literal {
+        for (literal, when) in self.term(expression)?.iter() {
+            let number = match *literal {
                 Literal::Integer(integer) => kind.of_integer(integer),
                 Literal::Float(float) => kind.of_float(float),
                 _ => None,
             };
             let mistake =
                 || expression.mistake(format!("`{text}` is no number of the range's type"));
-            numbers.push((number.ok_or_else(mistake)?, when));
+            numbers.push((number.ok_or_else(mistake)?, *when));
         }
         Ok(numbers)
     }

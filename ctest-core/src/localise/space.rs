@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::condition::Builder;
 use crate::random::Random;
-use crate::sat::{Batsat, Completer, Completion, Literal, TooHard};
+use crate::solver::{Batsat, Completer, Completion, Literal, TooHard};
 use crate::{Cell, Constraint, Model, PartialRow, Row, Tuple};
 
 pub(super) struct Space {

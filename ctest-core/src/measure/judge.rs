@@ -9,7 +9,7 @@ use super::memory::{Memory, Question};
 use super::solver::Varisat;
 use super::values::Values;
 use super::witness::Witness;
-use crate::sat::{Completer, Completion, TooHard};
+use crate::solver::{Completer, Completion, TooHard};
 use crate::{Cell, Constraint, Model, Row, Tuple, holds, limits};
 
 pub(super) struct Judge<'a> {

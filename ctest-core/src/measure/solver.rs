@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
-use crate::sat::{Literal, Solver, TooHard};
+use crate::solver::{Literal, Solver, TooHard};
 
 /// The bytes of proof that one solver may write, beyond an allowance for each question. It is
 /// several times the work that the generator's solver gets, so that its models can be measured.

@@ -6,39 +6,45 @@ use crate::condition::{Condition, Node};
 use crate::random::hash;
 
 /// The children that may be computed for one diagram, and for all of a model's.
-const WORK_EACH: usize = 4_000_000;
-const WORK_ALL: usize = 16_000_000;
+const WORK_EACH: usize = 6_000_000;
+const WORK_ALL: usize = 24_000_000;
+
+/// The steps that computing a child counts as.
+const CHILD: u64 = 6;
+
+/// The most entries in a cache.
+const SLOTS: usize = 1 << 17;
 
 /// For each condition, the roots whose conjunction it is, or `None` if they grow too large.
 pub(super) fn apart(
     conditions: &[&Condition],
     literals: &Literals,
+    steps: &mut u64,
 ) -> (Diagrams, Vec<Option<Vec<Root>>>) {
     let largest = conditions.iter().map(|c| c.nodes().len()).max();
-    let mut compiler = Compiler::new(literals, (largest.unwrap_or(0) * 16).min(SLOTS));
+    let mut compiler = Compiler::new(literals, largest.unwrap_or(0) * 16);
     let compile = |condition: &&Condition| {
         compiler.begin();
         compiler.compile(condition)
     };
     let roots = conditions.iter().map(compile).collect();
+    *steps += compiler.work as u64 * CHILD;
     (Diagrams::new(compiler.words), roots)
 }
 
 /// One diagram for all the conditions, unless it grows too large.
-pub(super) fn together(conditions: &[&Condition], literals: &Literals) -> Option<(Diagrams, Root)> {
-    let mut compiler = Compiler::new(literals, SLOTS);
+pub(super) fn together(
+    conditions: &[&Condition],
+    literals: &Literals,
+    steps: &mut u64,
+) -> Option<(Diagrams, Root)> {
+    let nodes: usize = conditions.iter().map(|c| c.nodes().len()).sum();
+    let mut compiler = Compiler::new(literals, nodes * 256);
     compiler.begin();
-    let mut all = TRUE;
-    for condition in conditions {
-        for root in compiler.compile(condition)? {
-            all = compiler.choose(root, all, FALSE)?;
-        }
-    }
-    Some((Diagrams::new(compiler.words), all))
+    let all = compiler.conjoin(conditions);
+    *steps += compiler.work as u64 * CHILD;
+    Some((Diagrams::new(compiler.words), all?))
 }
-
-/// The most entries in a cache.
-const SLOTS: usize = 1 << 17;
 
 struct Compiler<'a> {
     literals: &'a Literals,
@@ -59,14 +65,15 @@ struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn new(literals: &'a Literals, slots: usize) -> Self {
+        let slots = slots.min(SLOTS).next_power_of_two();
         Self {
             literals,
             words: vec![0; 2],
             level: vec![0; literals.parameters()].into(),
             levels: 0,
             first_level: 0,
-            equal: vec![FALSE; slots.next_power_of_two()].into(),
-            computed: vec![[0; 5]; slots.next_power_of_two()].into(),
+            equal: vec![FALSE; slots].into(),
+            computed: vec![[0; 5]; slots].into(),
             children: Vec::new(),
             work: 0,
             work_limit: 0,
@@ -79,6 +86,23 @@ impl<'a> Compiler<'a> {
         self.first_level = self.levels;
         self.work_limit = WORK_ALL.min(self.work + WORK_EACH);
         self.children.clear();
+    }
+
+    fn conjoin(&mut self, conditions: &[&Condition]) -> Option<Root> {
+        let mut all = TRUE;
+        for (index, condition) in conditions.iter().enumerate() {
+            let roots = self.compile(condition)?;
+            for (place, &root) in roots.iter().enumerate() {
+                let before = self.work;
+                all = self.choose(root, all, FALSE)?;
+                // A diagram seldom shrinks, so the rest would cost as much each.
+                let rest = (conditions.len() - index - 1) + (roots.len() - place - 1);
+                if (self.work - before).saturating_mul(rest) > 2 * WORK_EACH {
+                    return None;
+                }
+            }
+        }
+        Some(all)
     }
 
     fn compile(&mut self, condition: &Condition) -> Option<Vec<Root>> {
@@ -104,7 +128,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn one_of(&mut self, parameter: usize, values: &[usize]) -> Option<Root> {
-        if self.level[parameter] < self.first_level {
+        if self.work > self.work_limit {
+            return None;
+        } else if self.level[parameter] < self.first_level {
             self.levels += 1;
             self.level[parameter] = self.levels;
         }
@@ -137,16 +163,37 @@ impl<'a> Compiler<'a> {
                 top = self.words[node];
             }
         }
-        let splits = inputs.map(|node| node > TRUE && self.words[node] == top);
-        let start = self.children.len();
-        for value in 0..self.literals.of(top).len() {
+        // Where each input's children start, or 0 if it is the same under every value.
+        let children = |node: Root| match node > TRUE && self.words[node] == top {
+            true => node + CHILDREN,
+            false => 0,
+        };
+        let (tests, thens, others) = (children(test), children(then), children(otherwise));
+        let (start, size) = (self.children.len(), self.literals.of(top).len());
+        let (mut value, mut last, mut child) = (0, (usize::MAX, 0, 0), FALSE);
+        while value < size {
             let words = &self.words[..];
-            let under = |input: usize| match splits[input] {
-                true => words[inputs[input] + CHILDREN + value],
-                false => inputs[input],
+            let a = if tests > 0 {
+                words[tests + value]
+            } else {
+                test
             };
-            let child = self.choose(under(0), under(1), under(2))?;
+            let b = if thens > 0 {
+                words[thens + value]
+            } else {
+                then
+            };
+            let c = if others > 0 {
+                words[others + value]
+            } else {
+                otherwise
+            };
+            // Neighbouring values mostly lead to the same nodes.
+            if a != last.0 || b != last.1 || c != last.2 {
+                (child, last) = (self.choose(a, b, c)?, (a, b, c));
+            }
             self.children.push(child);
+            value += 1;
         }
         let result = self.node(top, start)?;
         self.computed[slot] = [test, then, otherwise, self.first_level, result];
@@ -169,7 +216,7 @@ impl<'a> Compiler<'a> {
                 || !self.words[node + CHILDREN..].starts_with(children)
             {
                 node = self.words.len();
-                self.words.extend_from_slice(&[parameter, 0]);
+                self.words.extend_from_slice(&[parameter, 0, 0]);
                 self.words.extend_from_slice(children);
                 self.equal[slot] = node;
             }

@@ -3,7 +3,7 @@
 //! A diagram judges a row in one step for each parameter, whether it came from a clause or from
 //! arithmetic, and one walk over it finds how a row could be changed to obey it.
 
-use super::{Draft, Literal, Literals};
+use super::{Draft, Literal, Literals, widest};
 
 /// The place of a node in [`Diagrams::words`].
 pub(super) type Root = usize;
@@ -11,15 +11,22 @@ pub(super) type Root = usize;
 pub(super) const FALSE: Root = 0;
 pub(super) const TRUE: Root = 1;
 
-/// A node is its parameter, the last walk that met it, then a child for each value.
+/// A node is its parameter, the last walk that met it, its [`widest`] child, then a child for each
+/// value.
 const VISIT: usize = 1;
-pub(super) const CHILDREN: usize = 2;
+pub(super) const WIDEST: usize = 2;
+pub(super) const CHILDREN: usize = 3;
+
+/// A diagram gets its widest children once a walk over it has taken so many steps.
+const LONG_WALK: u64 = 200;
 
 /// The diagrams of a model's conditions, in one store.
 pub(super) struct Diagrams {
     words: Box<[usize]>,
     visit: usize,
     changes: Vec<Literal>,
+    /// Whether the walk under way prefers to leave cells as they are.
+    keeping: bool,
 }
 
 impl Diagrams {
@@ -29,13 +36,23 @@ impl Diagrams {
             words,
             visit: 0,
             changes: Vec::new(),
+            keeping: true,
         }
     }
 
-    pub(super) fn holds(&self, mut node: Root, cells: &[Literal], literals: &Literals) -> bool {
+    /// Whether a whole row obeys a diagram, given each parameter's first literal.
+    #[inline(always)]
+    pub(super) fn holds(
+        &self,
+        mut node: Root,
+        cells: &[Literal],
+        first: &[Literal],
+        steps: &mut u64,
+    ) -> bool {
         while node > TRUE {
             let parameter = self.words[node];
-            node = self.words[node + CHILDREN + cells[parameter] - literals.first[parameter]];
+            node = self.words[node + CHILDREN + cells[parameter] - first[parameter]];
+            *steps += 1;
         }
         node == TRUE
     }
@@ -65,33 +82,67 @@ impl Diagrams {
         root: Root,
         draft: &Draft,
         literals: &Literals,
+        steps: &mut u64,
     ) -> Option<&[Literal]> {
-        self.visit += 1;
         self.changes.clear();
-        self.reaches_true(root, draft, literals)
-            .then_some(&self.changes)
+        if root <= TRUE {
+            return (root == TRUE).then_some(&self.changes);
+        }
+        let (before, is_marked) = (*steps, self.words[root + WIDEST] != widest::UNKNOWN);
+        if is_marked {
+            (self.visit, self.keeping) = (self.visit + 1, false);
+            if !self.reaches_true(root, draft, literals, steps) {
+                return None;
+            }
+            self.changes.clear();
+        }
+        (self.visit, self.keeping) = (self.visit + 1, true);
+        let found = self.reaches_true(root, draft, literals, steps);
+        if !is_marked && *steps - before > LONG_WALK {
+            *steps += widest::mark(&mut self.words, root, literals);
+        }
+        found.then_some(&self.changes)
     }
 
-    fn reaches_true(&mut self, node: Root, draft: &Draft, literals: &Literals) -> bool {
-        if node <= TRUE || self.words[node + VISIT] == self.visit {
-            return node == TRUE;
-        }
+    /// For an inner node that this walk has not met.
+    fn reaches_true(
+        &mut self,
+        node: Root,
+        draft: &Draft,
+        literals: &Literals,
+        steps: &mut u64,
+    ) -> bool {
         self.words[node + VISIT] = self.visit;
-        let parameter = self.words[node];
+        let (parameter, widest) = (self.words[node], self.words[node + WIDEST]);
         let first = literals.first[parameter];
-        let kept = self.words[node + CHILDREN + draft.cells[parameter] - first];
-        if self.reaches_true(kept, draft, literals) {
-            return true;
-        }
-        let mut literal = first;
-        while !draft.set[parameter] && literal < literals.first[parameter + 1] {
-            let child = self.words[node + CHILDREN + literal - first];
-            if child != FALSE && self.reaches_true(child, draft, literals) {
-                self.changes.push(literal);
+        let kept = CHILDREN + draft.cells[parameter] - first;
+        // The child to try first, and those to try after it.
+        let (mut at, mut next, end) = match widest {
+            _ if draft.set[parameter] => (kept, 0, 0),
+            ..CHILDREN => (
+                kept,
+                CHILDREN,
+                CHILDREN + literals.first[parameter + 1] - first,
+            ),
+            _ if self.keeping => (kept, widest, widest + 1),
+            _ => (widest, 0, 0),
+        };
+        *steps += 4;
+        loop {
+            let child = self.words[node + at];
+            if child == TRUE
+                || child != FALSE
+                    && self.words[child + VISIT] != self.visit
+                    && self.reaches_true(child, draft, literals, steps)
+            {
+                if at != kept {
+                    self.changes.push(first + at - CHILDREN);
+                }
                 return true;
+            } else if next == end {
+                return false;
             }
-            literal += 1;
+            (at, next, *steps) = (next, next + 1, *steps + 1);
         }
-        false
     }
 }

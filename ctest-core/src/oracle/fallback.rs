@@ -2,23 +2,37 @@
 
 use super::diagram::{Diagrams, Root};
 use super::{Draft, Literals, compile};
-use crate::sat::{Batsat, Completer, Completion, TooHard};
-use crate::{Cell, Model};
+use crate::Cell;
+use crate::condition::Condition;
+use crate::solver::{self, Batsat, Completer, Completion, TooHard};
 
 pub(super) enum Fallback {
-    /// All constraints in one diagram. It stays small for sums and orderings, on which solvers do
-    /// worst.
+    /// All constraints of a part in one diagram. It stays small for sums and orderings, on which
+    /// solvers do worst.
     Diagram(Diagrams, Root),
     Solver(Box<Completer<Batsat>>),
 }
 
 impl Fallback {
-    pub(super) fn new(model: &Model, literals: &Literals) -> Self {
-        let conditions: Vec<_> = model.constraints().iter().map(|c| &c.condition).collect();
-        match compile::together(&conditions, literals) {
-            Some((diagrams, root)) => Self::Diagram(diagrams, root),
-            None => Self::Solver(Box::new(Completer::new(model, model.constraints()))),
+    pub(super) fn new(
+        conditions: &[&Condition],
+        literals: &Literals,
+        steps: &mut u64,
+        max_steps: u64,
+    ) -> Result<Self, TooHard> {
+        if let Some((diagrams, root)) = compile::together(conditions, literals, steps) {
+            return Ok(Self::Diagram(diagrams, root));
         }
+        for condition in conditions {
+            *steps += solver::encoding_steps(condition);
+        }
+        if *steps > max_steps {
+            return Err(TooHard);
+        }
+        let sizes = (0..literals.parameters()).map(|parameter| literals.of(parameter).len());
+        Ok(Self::Solver(
+            Completer::under(sizes.collect(), conditions).into(),
+        ))
     }
 
     /// The branches that a search should try before it turns to this fallback, or makes one.
@@ -30,29 +44,39 @@ impl Fallback {
         }
     }
 
-    /// Changes the open cells of a draft so that it is valid, if that can be done.
+    /// Changes the open cells of a draft so that its part, `members`, is valid, if that can be done.
     pub(super) fn complete(
         &mut self,
+        members: &[usize],
         draft: &mut Draft,
         literals: &Literals,
+        steps: &mut u64,
+        max_steps: u64,
     ) -> Result<bool, TooHard> {
         match self {
             Self::Diagram(diagrams, root) => {
-                let Some(changes) = diagrams.remedy(*root, draft, literals) else {
+                let Some(changes) = diagrams.remedy(*root, draft, literals, steps) else {
                     return Ok(false);
                 };
                 for &literal in changes {
                     draft.cells[literals.parameter[literal]] = literal;
                 }
             }
-            Self::Solver(solver) => {
-                let row = literals.row(&draft.cells);
-                let set = Cell::of_row(&row).filter(|cell| draft.set[cell.parameter]);
-                let Completion::Row(row) = solver.complete(&set.collect::<Vec<_>>())? else {
+            Self::Solver(completer) => {
+                let mut set = Vec::new();
+                for &parameter in members.iter().filter(|&&member| draft.set[member]) {
+                    let value = draft.cells[parameter] - literals.first[parameter];
+                    set.push(Cell { parameter, value });
+                }
+                let before = completer.solver.steps();
+                completer.solver.allow(max_steps.saturating_sub(*steps));
+                let completion = completer.complete(&set);
+                *steps += completer.solver.steps() - before + 10 * draft.cells.len() as u64;
+                let Completion::Row(row) = completion? else {
                     return Ok(false);
                 };
-                for (parameter, value) in row.into_iter().enumerate() {
-                    draft.cells[parameter] = literals.first[parameter] + value;
+                for &parameter in members {
+                    draft.cells[parameter] = literals.first[parameter] + row[parameter];
                 }
             }
         }

@@ -8,60 +8,19 @@
 mod compile;
 mod diagram;
 mod fallback;
+mod literals;
+mod parts;
+mod widest;
 
-use std::ops::Range;
-
+use crate::Model;
 use crate::condition::Condition;
-use crate::sat::TooHard;
-use crate::{Model, Row};
+use crate::solver::TooHard;
 use diagram::{Diagrams, FALSE, Root};
-use fallback::Fallback;
+pub(crate) use literals::{Literal, Literals};
+use parts::Parts;
 
-/// One value of one parameter, numbered through the whole model.
-pub(crate) type Literal = usize;
-
-/// The numbering of a model's literals.
-#[derive(Clone)]
-pub(crate) struct Literals {
-    /// Each parameter's first literal, and then their count.
-    pub(crate) first: Box<[Literal]>,
-    /// Each literal's parameter.
-    pub(crate) parameter: Box<[usize]>,
-}
-
-impl Literals {
-    fn new(model: &Model) -> Self {
-        let (mut first, mut parameter) = (vec![0], Vec::new());
-        for index in 0..model.parameters().len() {
-            parameter.resize(parameter.len() + model.size(index), index);
-            first.push(parameter.len());
-        }
-        let (first, parameter) = (first.into(), parameter.into());
-        Self { first, parameter }
-    }
-
-    pub(crate) fn parameters(&self) -> usize {
-        self.first.len() - 1
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.parameter.len()
-    }
-
-    pub(crate) fn of(&self, parameter: usize) -> Range<Literal> {
-        self.first[parameter]..self.first[parameter + 1]
-    }
-
-    pub(crate) fn row(&self, cells: &[Literal]) -> Row {
-        let (mut row, mut parameter) = (cells.to_vec(), 0);
-        let values = &mut row[..];
-        while parameter < values.len() {
-            values[parameter] -= self.first[parameter];
-            parameter += 1;
-        }
-        row
-    }
-}
+/// The steps that a branch of the search counts as.
+const BRANCH: u64 = 10;
 
 /// A partial row that some valid row holds.
 #[derive(Clone, Default)]
@@ -73,40 +32,51 @@ pub(crate) struct Draft {
 }
 
 #[derive(Clone, Copy)]
-enum Rule<'a> {
+enum Rule {
     Diagram(Root),
-    /// Too large for a diagram: it can be evaluated, but only the fallback can mend it.
-    Opaque(&'a Condition),
+    /// The index of a condition that is too large for a diagram: it can be evaluated, but only the
+    /// fallback can mend it.
+    Opaque(usize),
 }
 
 /// Answers questions about the valid rows of one model.
-pub(crate) struct Oracle<'a> {
+pub(crate) struct Oracle {
     pub(crate) literals: Literals,
-    model: &'a Model,
+    pub(crate) parts: Parts,
     diagrams: Diagrams,
+    /// Each with the steps that it takes to evaluate.
+    opaque: Vec<(Condition, u64)>,
     /// For each literal, the rules that a valid row may break by taking it.
-    threatened: Box<[Box<[Rule<'a>]>]>,
+    threatened: Box<[Box<[Rule]>]>,
     blank: Draft,
-    fallback: Option<Fallback>,
     /// What the cells that the current question has set held before.
     trail: Vec<Literal>,
     /// How many more branches its search may take.
     branches: usize,
+    /// The [steps](crate::limits::STEPS) taken so far, and those after which it gives up.
+    pub(crate) steps: u64,
+    pub(crate) max_steps: u64,
 }
 
-impl<'a> Oracle<'a> {
+impl Oracle {
     /// The oracle of a model, or `None` if it has no valid row.
-    pub(crate) fn new(model: &'a Model) -> Result<Option<Self>, TooHard> {
+    pub(crate) fn new(model: &Model, max_steps: u64) -> Result<Option<Self>, TooHard> {
         let literals = Literals::new(model);
         let conditions: Vec<_> = model.constraints().iter().map(|c| &c.condition).collect();
-        let (mut diagrams, roots) = compile::apart(&conditions, &literals);
-        let mut threatened = vec![Vec::new(); literals.count()];
-        for (condition, roots) in conditions.into_iter().zip(roots) {
+        let mut steps = 0;
+        let (mut diagrams, roots) = compile::apart(&conditions, &literals, &mut steps);
+        let (mut threatened, mut opaque) = (vec![Vec::new(); literals.count()], Vec::new());
+        for (condition, roots) in conditions.iter().zip(roots) {
             let Some(roots) = roots else {
                 for parameter in condition.parameters() {
+                    steps += literals.of(parameter).len() as u64 * BRANCH;
                     for literal in literals.of(parameter) {
-                        threatened[literal].push(Rule::Opaque(condition));
+                        threatened[literal].push(Rule::Opaque(opaque.len()));
                     }
+                }
+                opaque.push(((*condition).clone(), condition.size()));
+                if steps > max_steps {
+                    return Err(TooHard);
                 }
                 continue;
             };
@@ -127,18 +97,26 @@ impl<'a> Oracle<'a> {
             set: vec![false; literals.parameters()].into(),
         };
         let mut oracle = Self {
+            parts: Parts::new(&conditions, literals.parameters()),
             literals,
-            model,
             diagrams,
+            opaque,
             threatened: threatened.into_iter().map(Vec::into).collect(),
             blank: Draft::default(),
-            fallback: None,
-            trail: blank.cells.to_vec(),
+            trail: Vec::new(),
             branches: 0,
+            steps,
+            max_steps,
         };
-        let valid = oracle.settle(&mut blank)?;
+        for part in 0..oracle.parts.members.len() {
+            let members = oracle.parts.members[part].iter();
+            oracle.trail = members.map(|&parameter| blank.cells[parameter]).collect();
+            if !oracle.settle(&mut blank)? {
+                return Ok(None);
+            }
+        }
         oracle.blank = blank;
-        Ok(valid.then_some(oracle))
+        Ok(Some(oracle))
     }
 
     /// A draft with every cell open.
@@ -171,6 +149,9 @@ impl<'a> Oracle<'a> {
 
     /// Sets the cells of `tuple` in `draft`, if some valid row holds both.
     pub(crate) fn extend(&mut self, draft: &mut Draft, tuple: &[Literal]) -> Result<bool, TooHard> {
+        if self.steps > self.max_steps {
+            return Err(TooHard);
+        }
         if let [literal] = *tuple {
             let parameter = self.literals.parameter[literal];
             if draft.cells[parameter] == literal
@@ -191,15 +172,19 @@ impl<'a> Oracle<'a> {
                 self.assign(draft, literal);
             }
         }
-        feasible = feasible && self.settle(draft)?;
-        if !feasible {
+        let answer = if feasible {
+            self.settle(draft)
+        } else {
+            Ok(false)
+        };
+        if !matches!(answer, Ok(true)) {
             self.undo(draft, 0);
         }
-        Ok(feasible)
+        answer
     }
 
     /// Whether the valid row `cells` would stay valid with `literal`. It is left as it was.
-    pub(crate) fn allows_change(&self, cells: &mut [Literal], literal: Literal) -> bool {
+    pub(crate) fn allows_change(&mut self, cells: &mut [Literal], literal: Literal) -> bool {
         let parameter = self.literals.parameter[literal];
         let old = cells[parameter];
         cells[parameter] = literal;
@@ -208,30 +193,8 @@ impl<'a> Oracle<'a> {
         allowed
     }
 
-    /// For each parameter, the part of the model that it is the first of, or nothing. A constraint
-    /// names parameters of one part only.
-    pub(crate) fn parts(&self) -> Vec<Vec<usize>> {
-        let mut leader: Vec<usize> = (0..self.literals.parameters()).collect();
-        for constraint in self.model.constraints() {
-            let named = constraint.condition.parameters();
-            for &parameter in &named {
-                let (one, other) = (leader[named[0]], leader[parameter]);
-                if one != other {
-                    for joined in leader.iter_mut().filter(|l| **l == one.max(other)) {
-                        *joined = one.min(other);
-                    }
-                }
-            }
-        }
-        let mut parts = vec![Vec::new(); leader.len()];
-        for parameter in 0..leader.len() {
-            parts[leader[parameter]].push(parameter);
-        }
-        parts
-    }
-
-    /// Whether `cells` obeys the constraints on one of the [`Self::parts`].
-    pub(crate) fn obeys(&self, cells: &[Literal], part: &[usize]) -> bool {
+    /// Whether `cells` obeys the constraints on the parameters of one part.
+    pub(crate) fn obeys(&mut self, cells: &[Literal], part: &[usize]) -> bool {
         let mut index = 0;
         while index < part.len() && self.broken(cells, cells[part[index]]).is_none() {
             index += 1;
@@ -240,12 +203,18 @@ impl<'a> Oracle<'a> {
     }
 
     /// A rule that `cells` breaks, among those that `literal` threatens.
-    fn broken(&self, cells: &[Literal], literal: Literal) -> Option<Rule<'a>> {
+    fn broken(&mut self, cells: &[Literal], literal: Literal) -> Option<Rule> {
         let (rules, mut index) = (&*self.threatened[literal], 0);
         while index < rules.len() {
             let holds = match rules[index] {
-                Rule::Diagram(root) => self.diagrams.holds(root, cells, &self.literals),
-                Rule::Opaque(condition) => condition.holds(&self.literals.row(cells)),
+                Rule::Diagram(root) => {
+                    (self.diagrams).holds(root, cells, &self.literals.first, &mut self.steps)
+                }
+                Rule::Opaque(index) => {
+                    let (condition, steps) = &self.opaque[index];
+                    self.steps += steps + cells.len() as u64;
+                    condition.holds(&self.literals.row(cells))
+                }
             };
             if !holds {
                 return Some(rules[index]);
@@ -253,6 +222,15 @@ impl<'a> Oracle<'a> {
             index += 1;
         }
         None
+    }
+
+    /// Books some steps, which may be the caller's own, and gives up if there are too many.
+    pub(crate) fn spend(&mut self, steps: u64) -> Result<(), TooHard> {
+        self.steps = self.steps.saturating_add(steps);
+        match self.steps > self.max_steps {
+            true => Err(TooHard),
+            false => Ok(()),
+        }
     }
 
     fn assign(&mut self, draft: &mut Draft, literal: Literal) {
@@ -274,7 +252,10 @@ impl<'a> Oracle<'a> {
     /// Makes the witness valid again after the changes on the trail, if its open cells can.
     fn settle(&mut self, draft: &mut Draft) -> Result<bool, TooHard> {
         let asked = self.trail.len();
-        self.branches = Fallback::patience(self.fallback.as_ref());
+        self.branches = match self.trail[..] {
+            [] => 0,
+            [first, ..] => self.parts.patience(self.literals.parameter[first]),
+        };
         if let Some(feasible) = self.mend(draft, 0) {
             for &old in &self.trail[asked..] {
                 draft.set[self.literals.parameter[old]] = false;
@@ -282,11 +263,21 @@ impl<'a> Oracle<'a> {
             return Ok(feasible);
         }
         self.undo(draft, asked);
-        let (model, literals) = (self.model, &self.literals);
-        let fallback = self
-            .fallback
-            .get_or_insert_with(|| Fallback::new(model, literals));
-        fallback.complete(draft, literals)
+        self.spend(draft.cells.len() as u64)?;
+        // The witness changes only once every part has agreed.
+        let (mut mended, mut done) = (draft.clone(), Vec::new());
+        for &old in &self.trail {
+            let part = self.parts.of[self.literals.parameter[old]];
+            if !done.contains(&part) {
+                done.push(part);
+                let (steps, most) = (&mut self.steps, self.max_steps);
+                if !(self.parts).complete(part, &mut mended, &self.literals, steps, most)? {
+                    return Ok(false);
+                }
+            }
+        }
+        *draft = mended;
+        Ok(true)
     }
 
     /// The search behind [`Self::settle`], from one place on the trail. `None` if it gives up.
@@ -303,12 +294,14 @@ impl<'a> Oracle<'a> {
                 Some(Rule::Opaque(_)) => return None,
             }
         };
-        let Some(&[.., remedy]) = self.diagrams.remedy(root, draft, &self.literals) else {
+        let remedy = (self.diagrams).remedy(root, draft, &self.literals, &mut self.steps);
+        let Some(&[.., remedy]) = remedy else {
             return Some(false);
         };
         let values = self.literals.of(self.literals.parameter[remedy]);
         for literal in (remedy..values.end).chain(values.start..remedy) {
             self.branches = self.branches.checked_sub(1)?;
+            self.steps += BRANCH;
             self.assign(draft, literal);
             if self.mend(draft, checked)? {
                 return Some(true);

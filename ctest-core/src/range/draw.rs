@@ -140,7 +140,7 @@ fn sample(model: &Model, options: &Options, rows: &[Row]) -> Vec<Point> {
     let (mut points, mut seen, mut repeats) = (Vec::new(), HashSet::new(), 0);
     for row in rows.iter().cycle() {
         let waiting = given.len();
-        given.retain(|cells| cells.iter().any(|cell| row[cell.parameter] != cell.value));
+        given.retain(|cells| !crate::holds(row, cells));
         let point = match given.len() < waiting {
             true => Point::from(row.clone()),
             false => drawer.point(row.clone(), &fractions.draw()),

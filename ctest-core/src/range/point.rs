@@ -75,6 +75,9 @@ impl Scale {
     }
 
     /// Gives `point` a number, which is in the range or is one of the values.
+    ///
+    /// # Panics
+    /// If the number is below them all.
     pub fn set(&self, point: &mut Point, number: Number) {
         let (mark, value) = self.marks[self.marks.partition_point(|mark| mark.0 <= number) - 1];
         point.row[self.parameter] = value;
@@ -92,9 +95,12 @@ impl Scale {
     }
 
     /// The numbers that a value stands in for: its own, and those of the range up to the next.
+    ///
+    /// # Panics
+    /// If the parameter lacks the value.
     pub fn stretch(&self, value: usize) -> super::Range {
         let at = self.marks.iter().position(|mark| mark.1 == value);
-        let at = at.expect("every value of a range is a number");
+        let at = at.expect("the parameter has this value, and it is a number");
         let low = self.marks[at].0;
         let high = match self.marks.get(at + 1) {
             Some(next) if self.range.low <= low && low < self.range.high => next.0 - 1,

@@ -1,159 +1,93 @@
-//! Whether some valid row holds a tuple, decided by a SAT solver.
+//! Whether some valid row holds a tuple, and if none does, why.
 //!
-//! Constraints can forbid a tuple together that none forbids alone, so only a solver can tell.
+//! Constraints can forbid a tuple together that none forbids alone. Every answer is exact.
 
-mod diagnose;
-mod encode;
-mod solvers;
+mod conflict;
 
-use std::fmt;
+use crate::oracle::{Literal, Oracle};
+pub use crate::solver::TooHard;
+use crate::{Cell, Model, Row, limits};
+pub use conflict::smallest_conflict;
 
-use crate::{Cell, Constraint, Model, Row, Tuple};
-pub use diagnose::{smallest_conflict, unreachable_values};
-use encode::Encoding;
-pub(crate) use solvers::Batsat;
-
-/// A variable's number, from 1, with a minus sign for its negation.
-pub(crate) type Literal = i32;
-
-/// What this crate needs of a SAT solver.
-pub(crate) trait Solver: Default {
-    fn add_clause(&mut self, clause: &[Literal]);
-
-    /// Whether the clauses can hold with all of `assumptions`.
-    fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, TooHard>;
-
-    /// After a yes: the truth of each variable, from the first.
-    fn assignment(&self) -> Vec<bool>;
-
-    /// After a no: assumptions that are enough to cause it.
-    fn failed_assumptions(&self) -> Vec<Literal>;
+/// Answers questions about the valid rows of one model. No row holds a cell that the model lacks.
+pub struct Checker {
+    /// `None` if there is no valid row.
+    oracle: Result<Option<Oracle>, TooHard>,
+    sizes: Vec<usize>,
 }
-
-/// The answer to whether a tuple can be part of a valid row.
-///
-/// Which variant comes is a fact about the model. What it carries is the solver's choice, and so
-/// must never decide a generated row.
-#[derive(Debug)]
-pub(crate) enum Completion {
-    /// A row that holds the tuple and obeys the constraints.
-    Row(Row),
-    /// A part of the tuple that no valid row holds.
-    Conflict(#[cfg_attr(not(feature = "measure"), expect(dead_code))] Tuple),
-}
-
-/// Completes tuples to rows under some constraints.
-pub(crate) struct Completer<S> {
-    pub(crate) solver: S,
-    encoding: Encoding,
-}
-
-impl<S: Solver> Completer<S> {
-    /// A completer under `constraints`, which may be any of the model's.
-    pub(crate) fn new<'a>(
-        model: &Model,
-        constraints: impl IntoIterator<Item = &'a Constraint>,
-    ) -> Self {
-        let mut completer = Self {
-            solver: S::default(),
-            encoding: Encoding::new(model.sizes()),
-        };
-        for constraint in constraints {
-            let holds = completer.encode(constraint);
-            completer.solver.add_clause(&[holds]);
-        }
-        completer
-    }
-
-    /// A literal that enforces `constraint` when it is true.
-    pub(crate) fn encode(&mut self, constraint: &Constraint) -> Literal {
-        self.encoding
-            .encode(&constraint.condition, &mut self.solver)
-    }
-
-    /// Finds a row that holds `tuple`, or the part of it that forbids one.
-    pub(crate) fn complete(&mut self, tuple: &[Cell]) -> Result<Completion, TooHard> {
-        self.complete_under(&[], tuple)
-    }
-
-    /// As [`Self::complete`], under more constraints that [`Self::encode`] has given literals.
-    pub(crate) fn complete_under(
-        &mut self,
-        more: &[Literal],
-        tuple: &[Cell],
-    ) -> Result<Completion, TooHard> {
-        let mut assumptions = self.assumptions(tuple);
-        assumptions.extend(more);
-        if self.solver.solve(&assumptions)? {
-            let mut row = self.encoding.decode(&self.solver.assignment());
-            for cell in tuple {
-                row[cell.parameter] = cell.value;
-            }
-            return Ok(Completion::Row(row));
-        }
-        let failed = self.solver.failed_assumptions();
-        let at_fault = |cell: &&Cell| {
-            let literal = self.encoding.literal(**cell);
-            literal.is_some_and(|literal| failed.contains(&literal))
-        };
-        Ok(Completion::Conflict(
-            tuple.iter().filter(at_fault).copied().collect(),
-        ))
-    }
-
-    /// The literals that state `tuple`.
-    pub(crate) fn assumptions(&self, tuple: &[Cell]) -> Vec<Literal> {
-        let literals = tuple.iter().map(|&cell| self.encoding.literal(cell));
-        literals.flatten().collect()
-    }
-}
-
-/// Answers questions about the valid rows of one model.
-pub struct Checker(Completer<Batsat>);
 
 impl Checker {
     /// A checker under all of the model's constraints.
     pub fn new(model: &Model) -> Self {
-        Self(Completer::new(model, model.constraints()))
+        Self::within(model, limits::STEPS)
+    }
+
+    /// One that gives up once all its answers together have taken so many [steps](limits::STEPS).
+    pub fn within(model: &Model, steps: u64) -> Self {
+        Self {
+            oracle: Oracle::new(model, steps),
+            sizes: model.sizes(),
+        }
     }
 
     /// Whether some valid row holds `tuple`.
     pub fn allows(&mut self, tuple: &[Cell]) -> Result<bool, TooHard> {
-        Ok(matches!(self.0.complete(tuple)?, Completion::Row(_)))
+        match self.pose(tuple)? {
+            Some((oracle, tuple)) => oracle.is_feasible(&tuple),
+            None => Ok(false),
+        }
     }
 
     /// Of the valid rows that hold `tuple`, the one with the earliest values.
     pub fn first_row(&mut self, tuple: &[Cell]) -> Result<Option<Row>, TooHard> {
-        let Completion::Row(mut row) = self.0.complete(tuple)? else {
+        let Some((oracle, tuple)) = self.pose(tuple)? else {
             return Ok(None);
         };
-        let mut settled = tuple.to_vec();
-        for parameter in 0..row.len() {
-            if tuple.iter().any(|cell| cell.parameter == parameter) {
-                continue;
+        let mut draft = oracle.blank();
+        if !oracle.extend(&mut draft, &tuple)? {
+            return Ok(None);
+        }
+        for parameter in 0..draft.set.len() {
+            let mut literal = oracle.literals.first[parameter];
+            while !draft.set[parameter] {
+                oracle.extend(&mut draft, &[literal])?;
+                literal += 1;
             }
-            for value in 0..row[parameter] {
-                let cells = [&settled[..], &[Cell { parameter, value }]].concat();
-                if let Completion::Row(earlier) = self.0.complete(&cells)? {
-                    row = earlier;
-                    break;
+        }
+        Ok(Some(oracle.literals.row(&draft.cells)))
+    }
+
+    /// The values that no valid row holds. If the constraints contradict each other, that is all.
+    pub fn unreachable_values(&mut self) -> Result<Vec<Cell>, TooHard> {
+        let mut unreachable = Vec::new();
+        for parameter in 0..self.sizes.len() {
+            for value in 0..self.sizes[parameter] {
+                let cell = Cell { parameter, value };
+                if !self.allows(&[cell])? {
+                    unreachable.push(cell);
                 }
             }
-            let value = row[parameter];
-            settled.push(Cell { parameter, value });
         }
-        Ok(Some(row))
+        Ok(unreachable)
+    }
+
+    /// The oracle and the literals of `tuple`, unless it is plain that no valid row holds it.
+    fn pose(&mut self, tuple: &[Cell]) -> Result<Option<(&mut Oracle, Vec<Literal>)>, TooHard> {
+        let Some(oracle) = self.oracle.as_mut().map_err(|_| TooHard)? else {
+            return Ok(None);
+        };
+        let mut literals = Vec::with_capacity(tuple.len());
+        for cell in tuple {
+            if cell.parameter >= self.sizes.len() || cell.value >= self.sizes[cell.parameter] {
+                return Ok(None);
+            }
+            literals.push(oracle.literals.first[cell.parameter] + cell.value);
+        }
+        Ok(Some((oracle, literals)))
     }
 }
 
-/// The constraints took more work to decide than the solver is allowed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooHard;
-
-impl fmt::Display for TooHard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the constraints are too hard to solve: simplify them, or split the model")
-    }
+/// [`Checker::unreachable_values`], for a model that has no other question.
+pub fn unreachable_values(model: &Model) -> Result<Vec<Cell>, TooHard> {
+    Checker::new(model).unreachable_values()
 }
-
-impl std::error::Error for TooHard {}

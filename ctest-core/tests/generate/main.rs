@@ -6,8 +6,10 @@ mod brute;
 mod contract;
 #[path = "../every_row/mod.rs"]
 mod every_row;
+mod hard;
 #[cfg(feature = "measure")]
 mod large;
+mod misuse;
 #[cfg(feature = "measure")]
 mod negative;
 mod points;

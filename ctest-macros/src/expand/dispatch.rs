@@ -121,7 +121,7 @@ impl Writer<'_> {
         let design = &self.plan.description.design;
         let checker = self
             .checker
-            .get_or_insert_with(|| Checker::new(&design.runnable()));
+            .get_or_insert_with(|| Checker::within(&design.runnable(), design.options.max_steps));
         checker
             .allows(&self.chosen)
             .map_err(|error| Error::new(Span::call_site(), error))

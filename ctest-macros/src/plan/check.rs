@@ -32,7 +32,8 @@ fn find(
     errors: &mut Errors,
 ) -> Result<(), TooHard> {
     let model = &design.model;
-    let unreachable = sat::unreachable_values(model)?;
+    let mut checker = Checker::within(model, design.options.max_steps);
+    let unreachable = checker.unreachable_values()?;
     if !unreachable.is_empty()
         && let Some(conflict) = sat::smallest_conflict(model, &[])?
     {
@@ -63,10 +64,9 @@ fn find(
             listed(&message, &texts(model, &conflict)),
         );
     }
-    let mut checker = None;
     for (row, include) in design.options.given.iter().zip(&options.includes) {
         let cells = Cell::of_partial_row(row);
-        if !(checker.get_or_insert_with(|| Checker::new(model))).allows(&cells)? {
+        if !checker.allows(&cells)? {
             let conflict = sat::smallest_conflict(model, &cells)?.unwrap_or_default();
             let message =
                 "no valid row has these values: change them, or loosen what rules them out";

@@ -2,7 +2,7 @@
 
 use ctest_core::design::{Design, Invalid, Rule};
 use ctest_core::range::Domain;
-use ctest_core::sat::{self, Checker, TooHard};
+use ctest_core::sat::{Checker, TooHard};
 use ctest_core::{Cell, Model};
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -93,7 +93,8 @@ fn find(
         }
     }
     let allowed = invalid.at_most_one(model);
-    let mut unreachable = sat::unreachable_values(&allowed)?;
+    let mut checker = Checker::within(&allowed, design.options.max_steps);
+    let mut unreachable = checker.unreachable_values()?;
     unreachable.retain(|cell| !design.absent.contains(cell));
     unreachable.retain(|&cell| {
         model.parameters()[cell.parameter].domain == Domain::Listed
@@ -121,7 +122,6 @@ fn find(
         errors.add(value.map_or_else(Span::call_site, |v| v.span()), message);
     }
     let twice = "no case can be this, since a case holds at most one invalid value or combination";
-    let mut checker = Checker::new(&allowed);
     for (row, include) in design.options.given.iter().zip(&options.includes) {
         if !checker.allows(&Cell::of_partial_row(row))? {
             errors.add(include.span, twice);
@@ -130,7 +130,7 @@ fn find(
     for (known, written) in design.known_failures.iter().zip(&options.known_failures) {
         let mut failing = allowed.clone();
         if failing.add_constraint(known.when.clone()).is_ok()
-            && !Checker::new(&failing).allows(&[])?
+            && !Checker::within(&failing, design.options.max_steps).allows(&[])?
         {
             errors.add(written.when.span(), twice);
         }

@@ -63,6 +63,7 @@ pub(super) fn generator_options(
     result.seed = options.seed.unwrap_or_default();
     result.max_rows = limits::CASES.min(limits::CELLS / model.parameters().len());
     result.max_tuples = limits::TUPLES;
+    result.max_steps = limits::STEPS;
     let parameter = |name: &syn::Ident| {
         language::parameter(model, &name.to_string()).map_err(|e| Error::new(name.span(), e))
     };

@@ -1,6 +1,7 @@
 //! Input past a stated limit is refused with a clear message, under caps on memory and time.
 
 mod attribute;
+mod constraints;
 mod files;
 mod reports;
 

@@ -46,15 +46,17 @@ pub(super) fn array(space: &Space, limit: usize) -> Option<Array> {
 }
 
 /// Adds an array for the first space to the `given` rows as far as the model allows it, then what
-/// the first `columns` still lack. `None` if that takes too many rows.
+/// the first `columns` still lack. `None` if that takes far more rows than `most` or the limit.
 pub(super) fn complete(
     array: &Array,
     given: &Table,
     columns: usize,
+    most: usize,
     problem: &Problem,
     context: &mut Context,
 ) -> Result<Option<Table>, GenerateError> {
     let (space, oracle, mut table) = (&problem.spaces[0], &mut context.oracle, given.clone());
+    table.max_rows = most.min(given.max_rows);
     for values in array {
         let mut draft = oracle.blank();
         for (column, &value) in values.iter().enumerate() {
@@ -66,7 +68,9 @@ pub(super) fn complete(
             return Ok(None);
         }
     }
-    match ipog::cover_columns(0..columns, problem, &mut table, context) {
+    let result = ipog::cover_columns(0..columns, problem, &mut table, context);
+    table.max_rows = given.max_rows;
+    match result {
         Err(GenerateError::TooManyRows { .. }) => Ok(None),
         result => result.map(|()| Some(table)),
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::problem::{Context, Problem};
 use super::table::Table;
 use super::{GenerateError, Options, bound, construct, finish, ipog, search};
+use crate::random::Random;
 use crate::{Model, Row};
 use worker::{Race, Worker};
 
@@ -21,7 +22,8 @@ pub struct Search<'a> {
     pub stop: &'a AtomicBool,
     /// Called on the calling thread with the rows of each smaller suite and a lower bound on them.
     pub progress: &'a dyn Fn(usize, usize),
-    /// A suite to improve on, if it is no larger than a new one. Its invalid rows are dropped and what it lacks is added.
+    /// A suite to improve on, if it is no larger than a new one. Its invalid rows are dropped and
+    /// what it lacks is added.
     pub start: Option<Vec<Row>>,
 }
 
@@ -47,7 +49,7 @@ pub fn best(model: &Model, options: &Options, search: Search) -> Result<Vec<Row>
         return super::generate(model, options);
     }
     let started = Instant::now();
-    let context = &mut Context::new(model, options.seed)?;
+    let context = &mut Context::new(model, options)?;
     let problem = &Problem::new(options, &mut context.oracle)?;
     let mut table = construct(problem, options, context)?;
     if problem.is_exhaustive() {
@@ -62,13 +64,16 @@ pub fn best(model: &Model, options: &Options, search: Search) -> Result<Vec<Row>
     let bound = bound::lower_bound(problem, &table);
     (search.progress)(table.rows.len(), bound);
     if search::applies(problem, &table) && table.rows.len() > bound {
+        // From here on, the clock is the limit.
+        context.oracle.max_steps = u64::MAX;
         let race = &Race::new(problem, table, bound, started, &search);
         std::thread::scope(|scope| {
             for index in 1..search.threads {
                 let seed = context.random.next();
                 // A thread that can't start, or that fails, leaves the search to the others.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
-                    let context = &mut Context::new(model, seed)?;
+                    let context = &mut Context::new(model, options)?;
+                    (context.random, context.oracle.max_steps) = (Random::new(seed), u64::MAX);
                     Worker::new(race, context, &|_, _| {}).run(options, index)
                 });
             }

@@ -65,17 +65,17 @@ impl<'a> Race<'a> {
     }
 }
 
-pub(super) struct Worker<'a, 'm> {
+pub(super) struct Worker<'a> {
     race: &'a Race<'a>,
-    context: &'a mut Context<'m>,
+    context: &'a mut Context,
     progress: &'a dyn Fn(usize, usize),
     reported: usize,
 }
 
-impl<'a, 'm> Worker<'a, 'm> {
+impl<'a> Worker<'a> {
     pub(super) fn new(
         race: &'a Race,
-        context: &'a mut Context<'m>,
+        context: &'a mut Context,
         progress: &'a dyn Fn(usize, usize),
     ) -> Self {
         let reported = race.fewest.load(Relaxed);
@@ -109,8 +109,14 @@ impl<'a, 'm> Worker<'a, 'm> {
             let given = Table::new(options, &mut self.context.oracle)?;
             for array in found.perfect.iter().chain(&found.closest) {
                 if !race.is_over()
-                    && let Some(table) =
-                        algebra::complete(array, &given, usize::MAX, race.problem, self.context)?
+                    && let Some(table) = algebra::complete(
+                        array,
+                        &given,
+                        usize::MAX,
+                        usize::MAX,
+                        race.problem,
+                        self.context,
+                    )?
                     && table.rows.len() < rows
                 {
                     self.shrink(table, race.time / 20)?;

@@ -10,7 +10,7 @@ use crate::generate::exhaustive::Walk;
 use crate::generate::problem::{Context, Problem};
 use crate::oracle::{Draft, Literal};
 use crate::random::Random;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Trial draws for a part, and how many must be valid for retrying to be quick, and bearable.
 const PILOT: usize = 64;
@@ -29,6 +29,9 @@ const LISTED_CELLS: usize = 1 << 18;
 const GUESSES: usize = 8;
 
 const SWEEPS: usize = 2;
+
+/// The steps that drawing one cell counts as.
+const CELL: u64 = 4;
 
 pub(super) struct Drawer {
     /// The row last drawn.
@@ -51,10 +54,9 @@ impl Drawer {
     pub(super) fn new(problem: &Problem, context: &mut Context) -> Result<Self, TooHard> {
         let draft = context.oracle.blank();
         let (mut cells, mut free, mut parts) = (draft.cells.clone(), Vec::new(), Vec::new());
-        for parameters in context.oracle.parts() {
+        for parameters in context.oracle.parts.members.clone() {
             // Every reachable value of a lone parameter is valid.
             match parameters[..] {
-                [] => {}
                 [lone] => free.push(lone),
                 _ => parts.push(Part::new(parameters, &mut cells, problem, context)?),
             }
@@ -70,6 +72,7 @@ impl Drawer {
 
     /// Puts a valid row in `cells`.
     pub(super) fn draw(&mut self, problem: &Problem, context: &mut Context) -> Result<(), TooHard> {
+        context.oracle.spend(CELL * self.free.len() as u64)?;
         scatter(&self.free, &mut self.cells, problem, &mut context.random);
         for part in &mut self.parts {
             part.list(LISTED_EACH_DRAW, problem, context)?;
@@ -142,6 +145,7 @@ impl Part {
             return true;
         }
         while index < self.tries {
+            context.oracle.steps += CELL * parameters.len() as u64;
             scatter(parameters, cells, problem, &mut context.random);
             if context.oracle.obeys(cells, parameters) {
                 return true;
@@ -160,6 +164,7 @@ impl Part {
         context: &mut Context,
     ) -> Result<(), TooHard> {
         let count = self.parameters.len();
+        context.oracle.steps += 10 * CELL * count as u64;
         context.random.pick(&mut self.parameters, count);
         draft.set.fill(false);
         for &parameter in &self.parameters {

@@ -8,7 +8,7 @@ use crate::generate::exhaustive::Walk;
 use crate::generate::problem::{Context, Problem};
 use crate::oracle::Literal;
 use crate::random::Random;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// Draws in a row that must miss before rows are listed.
 const MISSES: usize = 12;

@@ -19,7 +19,7 @@ pub use source::{Case, Source};
 use super::problem::{Context, Problem};
 use super::table::Table;
 use super::{GenerateError, Options, Strategy, fill};
-use crate::{Model, Row};
+use crate::{Model, Row, limits};
 use spread::Spread;
 
 /// How many candidates `art` compares for each choice.
@@ -29,16 +29,19 @@ const CANDIDATES: usize = 30;
 const HISTORY: usize = 1024;
 
 /// The given rows, then drawn ones up to [`Options::cases`] or until none is left.
-pub(super) fn suite(model: &Model, options: &Options) -> Result<Vec<Row>, GenerateError> {
+pub(super) fn suite(
+    model: &Model,
+    options: &Options,
+    context: &mut Context,
+) -> Result<Vec<Row>, GenerateError> {
     let cases = match options.cases {
         Some(cases) => cases,
         None => {
             let mut covering = options.clone();
             covering.strategy = Strategy::Auto;
-            super::generate(model, &covering)?.len()
+            super::generate_after(&mut context.oracle.steps, model, &covering)?.len()
         }
     };
-    let context = &mut Context::new(model, options.seed)?;
     let problem = &values_of(options, context)?;
     let mut table = Table::new(options, &mut context.oracle)?;
     fill::draw(&mut table, problem, context)?;
@@ -51,7 +54,8 @@ pub(super) fn suite(model: &Model, options: &Options) -> Result<Vec<Row>, Genera
             rows.push(table.literals.row(&given.cells));
         }
     }
-    super::check_cases(cases, rows.len().max(1), options)?;
+    let limit = limits::SUITE_CELLS / model.parameters().len();
+    super::check_cases(cases, rows.len().max(1), limit.min(options.max_rows))?;
     while rows.len() < cases
         && let Some(cells) = spread.next(&mut fresh, problem, context)?
     {

@@ -49,7 +49,7 @@ pub struct Source<'a> {
     /// Those of the next array, with the rows so far as its given rows while the climb lasts.
     options: Options,
     problem: Problem,
-    context: Context<'a>,
+    context: Context,
     fresh: Fresh,
     spread: Spread,
     points: Points,
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
         options: &Options,
         dimensions: usize,
     ) -> Result<Self, GenerateError> {
-        let mut context = Context::new(model, options.seed)?;
+        let mut context = Context::new(model, options)?;
         let problem = values_of(options, &mut context)?;
         let climbing = !options.strategy.samples();
         let mut sampling = options.clone();
@@ -105,15 +105,13 @@ impl<'a> Source<'a> {
     /// Notes that a row has run, so that it is not given out, and says whether that is news. A row
     /// that is not valid is ignored.
     pub fn exclude(&mut self, row: &[usize]) -> bool {
-        let oracle = &self.context.oracle;
-        let literal = |(parameter, &value)| oracle.literals.of(parameter).nth(value);
-        let fits = row.len() == oracle.literals.parameters();
-        let cells = fits.then(|| row.iter().enumerate().map(literal).collect());
-        let cells: Vec<Literal> = match cells {
-            Some(Some(cells)) => cells,
-            _ => return false,
+        let first = &self.context.oracle.literals.first;
+        let cells = row.iter().zip(first).map(|(value, first)| first + value);
+        let cells: Vec<Literal> = match self.model.allows(row) {
+            true => cells.collect(),
+            false => return false,
         };
-        if !self.model.allows(row) || !self.fresh.take(&cells) {
+        if !self.fresh.take(&cells) {
             return false;
         }
         self.spread.remember(&cells);
@@ -180,6 +178,8 @@ impl Iterator for Source<'_> {
     type Item = Result<Case, GenerateError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        // The series has no end, so the limit holds for each case.
+        self.context.oracle.steps = 0;
         let row = self.next_row().transpose()?;
         let point = self.points.draw();
         Some(row.map(|row| Case { row, point }))

@@ -8,11 +8,12 @@ use super::{CANDIDATES, Fresh};
 use crate::generate::problem::{Context, Problem};
 use crate::generate::{Options, Strategy};
 use crate::oracle::Literal;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 pub(super) struct Spread {
     strategy: Strategy,
-    /// The latest rows in a ring, each with a bit for each of its literals.
+    /// The latest rows in a ring, each with a bit for each of its literals or, where that is
+    /// longer, as its literals.
     history: Vec<u64>,
     words: usize,
     capacity: usize,
@@ -33,6 +34,7 @@ impl Spread {
         capacity: usize,
     ) -> Self {
         let words = context.oracle.literals.count().div_ceil(64);
+        let words = words.min(problem.reachable.len());
         Self {
             strategy: options.strategy,
             history: Vec::new(),
@@ -92,7 +94,7 @@ impl Spread {
             // A fresh row differs from every other.
             let distance = match far_enough {
                 0 | 1 => 1,
-                _ => self.nearest(cells, farthest),
+                _ => self.nearest(cells, farthest, &mut context.oracle.steps),
             };
             if distance > farthest {
                 farthest = distance;
@@ -108,12 +110,18 @@ impl Spread {
     }
 
     /// The distance to the nearest remembered row, or to any that is no farther than `floor`.
-    fn nearest(&mut self, cells: &[Literal], floor: usize) -> usize {
+    fn nearest(&mut self, cells: &[Literal], floor: usize, steps: &mut u64) -> usize {
         pack(cells, &mut self.bits);
         let (history, bits) = (&self.history[..], &*self.bits);
         let (mut most, limit, mut at) = (0, cells.len() - floor, 0);
         while at < history.len() && most < limit {
             let (mut shared, mut word) = (0, 0);
+            if bits.len() == cells.len() {
+                while word < bits.len() {
+                    shared += (history[at + word] == bits[word]) as usize;
+                    word += 1;
+                }
+            }
             while word < bits.len() {
                 shared += (history[at + word] & bits[word]).count_ones() as usize;
                 word += 1;
@@ -121,11 +129,18 @@ impl Spread {
             most = if shared > most { shared } else { most };
             at += bits.len();
         }
+        *steps += at as u64;
         cells.len() - most
     }
 }
 
 fn pack(cells: &[Literal], bits: &mut [u64]) {
+    if bits.len() == cells.len() {
+        return bits
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(word, &cell)| *word = cell as u64);
+    }
     // The literals of a row ascend.
     let (mut index, mut word) = (0, 0);
     while word < bits.len() {

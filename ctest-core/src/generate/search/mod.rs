@@ -15,7 +15,7 @@ use super::table::Table;
 use super::{GenerateError, fill};
 use crate::limits::STRENGTH;
 use crate::oracle::{Draft, Literal};
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 use ledger::Tracked;
 use suite::Suite;
 pub(super) use suite::loading_work;

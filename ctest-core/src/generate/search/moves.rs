@@ -6,7 +6,7 @@ use super::super::table::{BLOCK, take_lowest};
 use super::ledger::Tracked;
 use super::{PINNED, Shrinker};
 use crate::oracle::Literal;
-use crate::sat::TooHard;
+use crate::solver::TooHard;
 
 /// The work charged when the oracle refuses a cell. What it really does depends on how the
 /// constraints are written, which must not change the rows; refusals depend on their meaning, and
@@ -50,6 +50,7 @@ struct Choice {
 impl Shrinker<'_> {
     /// Covers one missing tuple.
     pub(super) fn advance(&mut self, context: &mut Context) -> Result<(), TooHard> {
+        context.oracle.spend(0)?;
         self.step += 1;
         let missing = &self.suite.ledger.missing[..];
         let tuple = missing[context.random.below(missing.len())];
@@ -126,7 +127,7 @@ impl Shrinker<'_> {
         tuple: &Tracked,
         place: usize,
         choice: &mut Choice,
-        context: &Context,
+        context: &mut Context,
     ) {
         let (literal, rest) = (tuple.literals[place], tuple.without(place));
         let (most, rest) = (self.relate(literal), &rest.literals[..rest.length]);

@@ -1,89 +1,14 @@
-//! In-parameter-order generation (IPOG-F: Forbes, Lawrence, Lei, Kacker and Kuhn, 2008).
-//!
-//! Columns are added one at a time. Existing rows take the new column's values greedily, the best
-//! row and value first; tuples that are still missing then go into open cells or new rows.
+//! Adds one column to a table.
 //!
 //! A missing tuple is a new value, a *prefix* of t - 2 earlier values, and one bit for a value
 //! earlier still. Rows are bitsets over values too, so one `AND` looks at 64 values' tuples.
 
-use std::ops::Range;
-
-use super::problem::{Context, Problem};
-use super::space::{Ranks, Space};
-use super::table::{BLOCK, Table, take_lowest};
-use super::{GenerateError, exhaustive};
+use crate::generate::GenerateError;
+use crate::generate::problem::Context;
+use crate::generate::space::{Ranks, Space};
+use crate::generate::table::{BLOCK, Table, take_lowest};
 use crate::oracle::Oracle;
-use crate::sat::TooHard;
-
-/// Extends the table until it holds every valid tuple.
-pub(super) fn cover(
-    problem: &Problem,
-    table: &mut Table,
-    context: &mut Context,
-) -> Result<(), GenerateError> {
-    cover_columns(0..usize::MAX, problem, table, context)
-}
-
-/// Like [`cover`], for the tuples that end in some columns of each space. The table holds those
-/// that end earlier.
-pub(super) fn cover_columns(
-    columns: Range<usize>,
-    problem: &Problem,
-    table: &mut Table,
-    context: &mut Context,
-) -> Result<(), GenerateError> {
-    let mut spaces = problem.spaces.iter();
-    spaces.try_for_each(|space| {
-        cover_space(
-            space,
-            columns.start..columns.end.min(space.columns()),
-            problem,
-            table,
-            context,
-        )
-    })
-}
-
-fn cover_space(
-    space: &Space,
-    columns: Range<usize>,
-    problem: &Problem,
-    table: &mut Table,
-    context: &mut Context,
-) -> Result<(), GenerateError> {
-    let oracle = &mut context.oracle;
-    if columns.start == 0 {
-        exhaustive::cover(space, problem, table, oracle)?;
-    }
-    let columns = columns.start.max(space.t)..columns.end;
-    if columns.is_empty() {
-        return Ok(());
-    }
-    if space.t == 1 {
-        let mut literals =
-            space.literal[space.first[columns.start]..space.first[columns.end]].iter();
-        return literals.try_for_each(|&literal| table.place(&[literal], oracle));
-    }
-    let mut growth = Growth {
-        space,
-        ranks: Ranks::new(space, space.t - 1, 64),
-        partners: partners(space, columns.end, oracle)?,
-        words: space.words(),
-        column: 0,
-        values: 0,
-        missing: Box::default(),
-        onehot: Vec::new(),
-        prefixes: Vec::new(),
-        bits: vec![0; columns.end].into(),
-        lowest: vec![Prefix::default(); columns.end].into(),
-    };
-    for column in columns {
-        growth.start(column, table);
-        growth.widen(table, context)?;
-        growth.lengthen(table, &mut context.oracle)?;
-    }
-    Ok(())
-}
+use crate::solver::TooHard;
 
 /// For each bit, the bits that it can share a row with, as far as is worth knowing: each pair
 /// ruled out here spares asking about all the tuples that contain it.
@@ -119,7 +44,7 @@ struct Prefix {
     holders: u64,
 }
 
-struct Growth<'a> {
+pub(super) struct Growth<'a> {
     space: &'a Space,
     ranks: Ranks,
     partners: Box<[u64]>,
@@ -138,9 +63,30 @@ struct Growth<'a> {
     lowest: Box<[Prefix]>,
 }
 
-impl Growth<'_> {
+impl<'a> Growth<'a> {
+    /// For the first `columns` of a space.
+    pub(super) fn new(
+        space: &'a Space,
+        columns: usize,
+        oracle: &mut Oracle,
+    ) -> Result<Self, TooHard> {
+        Ok(Self {
+            space,
+            ranks: Ranks::new(space, space.t - 1, 64),
+            partners: partners(space, columns, oracle)?,
+            words: space.words(),
+            column: 0,
+            values: 0,
+            missing: Box::default(),
+            onehot: Vec::new(),
+            prefixes: Vec::new(),
+            bits: vec![0; columns].into(),
+            lowest: vec![Prefix::default(); columns].into(),
+        })
+    }
+
     /// Marks every tuple of a new column as missing.
-    fn start(&mut self, column: usize, table: &Table) {
+    pub(super) fn start(&mut self, column: usize, table: &Table) {
         let space = self.space;
         (self.column, self.values) = (column, space.size(column));
         self.missing = vec![0; self.ranks.before(space.t - 1, column) * self.values].into();
@@ -258,12 +204,12 @@ impl Growth<'_> {
         while index < prefixes.len() {
             let (mut word, mut at) = (0, prefixes[index].rank * gains.len());
             while word < prefixes[index].words {
-                let mut value = 0;
-                while value < gains.len() {
-                    gains[value] += (self.missing[at] & onehot[word]).count_ones();
-                    (value, at) = (value + 1, at + 1);
+                let (held, mut value) = (onehot[word], 0);
+                while held != 0 && value < gains.len() {
+                    gains[value] += (self.missing[at + value] & held).count_ones();
+                    value += 1;
                 }
-                word += 1;
+                (word, at) = (word + 1, at + gains.len());
             }
             index += 1;
         }
@@ -296,7 +242,11 @@ impl Growth<'_> {
 
     /// Gives the new column's values to the rows that gain by one. Rows compete only within their
     /// block, which keeps the time linear in their number.
-    fn widen(&mut self, table: &mut Table, context: &mut Context) -> Result<(), TooHard> {
+    pub(super) fn widen(
+        &mut self,
+        table: &mut Table,
+        context: &mut Context,
+    ) -> Result<(), TooHard> {
         let (space, values) = (self.space, self.values);
         let (parameter, first) = (space.parameters[self.column], space.first[self.column]);
         for row in 0..table.rows.len() {
@@ -352,7 +302,11 @@ impl Growth<'_> {
     }
 
     /// Places the tuples that are still missing.
-    fn lengthen(&mut self, table: &mut Table, oracle: &mut Oracle) -> Result<(), GenerateError> {
+    pub(super) fn lengthen(
+        &mut self,
+        table: &mut Table,
+        oracle: &mut Oracle,
+    ) -> Result<(), GenerateError> {
         let space = self.space;
         let mut tuple = vec![0; space.t];
         let mut at = 0;
