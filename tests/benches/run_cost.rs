@@ -51,7 +51,7 @@ fn main() {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(arguments.split(' ')).current_dir(&folder);
         cargo.env("PATH", &path).env_remove("LD_LIBRARY_PATH");
-        // Else a backtrace for each known failure may take as long as all the rest.
+        // Else the peer alone spends tens of milliseconds on the backtrace of each known failure.
         cargo.env("RUST_BACKTRACE", "0");
         cpu::seconds(cargo.env("CARGO_TARGET_DIR", folder.join("target")))
     };

@@ -292,3 +292,12 @@ fn cases_and_replays_make_the_backtraces_that_were_asked_for_and_follow_ups_none
     );
     assert!(log.starts_with("1111") && log.ends_with('1'), "{log}");
 }
+
+#[test]
+fn a_known_failure_makes_no_backtrace() {
+    let source = r#"#[combinatorial(known_failure(when = "a", reason = ""))]
+        fn f(a: bool) { assert_eq!(std::env::var("RUST_BACKTRACE").unwrap(), "1", "{a}") }"#;
+    let mut command =
+        Fixture::with_tests("known_backtraces", source).ctest_command("--no-coverage");
+    (Run::of(command.env("RUST_BACKTRACE", "1")).exits(0)).says("1 passed; 0 failed; 1 known");
+}

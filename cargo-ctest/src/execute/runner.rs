@@ -213,8 +213,8 @@ impl<'a> Runner<'a> {
         }
         if self.keeps_output {
             asking.keep = Keep::All;
-        } else if case.is_none() {
-            // Nobody reads the backtrace of a follow-up, which takes longer than all the rest.
+        } else if case.is_none() || test.description.design.known_failure(attempt.row).is_some() {
+            // Nobody reads these backtraces, and one takes longer than all the rest of its case.
             asking.command.env("RUST_BACKTRACE", "0");
         }
         let (mut finished, records) = asking.run(timeout)?;
