@@ -53,6 +53,11 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// A path, or a place in a file, as reports spell it on every platform.
+pub fn with_slashes(path: &str) -> String {
+    path.replace('\\', "/")
+}
+
 /// Stands for a file's text, whichever line ends its checkout has.
 pub fn fingerprint(path: &Path) -> Result<String> {
     let mut text = fs::read(path).with_context(|| format!("can't read {}", path.display()))?;

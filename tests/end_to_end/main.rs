@@ -1,5 +1,8 @@
 //! The attribute and the command, run on real crates.
 
+// Some helpers serve only the tests that need a Unix shell.
+#![cfg_attr(not(unix), allow(unused))]
+
 mod fixture;
 
 mod attribute;

@@ -88,7 +88,7 @@ fn a_hang_an_abort_and_an_early_exit_fail_only_their_own_cases() {
     RAN.1
         .exits(1)
         .says("| last words")
-        .says("exit status: 0 before the case ended");
+        .says(": 0 before the case ended");
     for (how, outcome) in [
         ("well", "passed"),
         ("caught", "passed"),

@@ -16,6 +16,7 @@ use super::launch::{Launch, StandIn};
 use crate::code_coverage::{self, Litter};
 use crate::configuration::Configuration;
 use crate::exit::Exit;
+use crate::files::with_slashes;
 
 /// A `cargo test` that is ready to build.
 pub struct Build {
@@ -123,7 +124,7 @@ impl Build {
                 .context("cargo ran an unknown binary")?;
             let mut packages = self.metadata.packages.iter();
             let package = packages.find(|package| package.id == artifact.package_id);
-            let source = &artifact.target.src_path;
+            let (source, root) = (&artifact.target.src_path, &self.metadata.workspace_root);
             let binary = Binary {
                 package: package
                     .context("a test is outside the workspace")?
@@ -131,9 +132,7 @@ impl Build {
                     .to_string(),
                 artifact: artifact.clone(),
                 is_instrumented: false,
-                root_file: (source.strip_prefix(&self.metadata.workspace_root))
-                    .unwrap_or(source)
-                    .to_string(),
+                root_file: with_slashes(source.strip_prefix(root).unwrap_or(source).as_str()),
                 configuration: self.configuration.clone(),
                 built_at: launch.binary.metadata()?.modified()?,
                 launch,

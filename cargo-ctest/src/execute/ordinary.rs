@@ -12,6 +12,7 @@ use super::runner::in_parallel;
 use super::{Failure, FailureKind, Filter, Outcome, Runner, Verdict, discover};
 use crate::cargo::Binary;
 use crate::code_coverage::Ending;
+use crate::files::with_slashes;
 use crate::terminal::{self, BAD};
 
 /// A test that is not combinatorial.
@@ -141,7 +142,11 @@ fn blame(said: &[&str], file: String) -> (FailureKind, String, String) {
         Some((place.rsplit_once(':')?.0, message.trim_end()))
     });
     if let Some((location, message)) = panic {
-        (FailureKind::Panic, location.to_owned(), message.to_owned())
+        (
+            FailureKind::Panic,
+            with_slashes(location),
+            message.to_owned(),
+        )
     } else if let Some(start) = own.rfind("Error: ") {
         (FailureKind::Error, file, own[start..].trim_end().to_owned())
     } else {

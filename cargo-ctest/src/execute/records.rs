@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use ctest_core::{label, protocol};
 
+use crate::files::with_slashes;
+
 pub struct Record {
     /// The hash of its test's description.
     pub hash: String,
@@ -150,19 +152,19 @@ fn parse(line: &str) -> Option<Record> {
     let text = label::read(text).into_owned();
     let event = match kind {
         "described" => Event::Described {
-            place: subject.to_owned(),
+            place: with_slashes(subject),
             description: text,
         },
         "started" => Event::Started {
             row: subject.to_owned(),
-            place: text,
+            place: with_slashes(&text),
         },
         "panic" => {
             let (place, message) = text.split_once('\n').unwrap_or((&text, ""));
             let place = place.strip_prefix("panicked at ")?.trim_end_matches(':');
             let (location, _column) = place.rsplit_once(':')?;
             Event::Panicked {
-                location: location.to_owned(),
+                location: with_slashes(location),
                 message: message.to_owned(),
             }
         }

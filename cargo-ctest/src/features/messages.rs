@@ -66,7 +66,7 @@ impl Messages {
             .or_else(|| self.other_error())?;
         Some(Failure {
             kind,
-            location: location.unwrap_or_else(|| manifest.to_owned()),
+            location: crate::files::with_slashes(location.as_deref().unwrap_or(manifest)),
             message: message.trim_end().to_owned(),
             output: self.tail(),
             in_set_up: false,

@@ -93,7 +93,7 @@ impl Annotation<'_> {
     fn command(&self, folder: &Path) -> String {
         let place = self.location.and_then(|location| location.rsplit_once(':'));
         let place = place.map_or_else(String::new, |(file, line)| {
-            let file = folder.join(file).to_string_lossy().replace('\\', "/");
+            let file = crate::files::with_slashes(&folder.join(file).to_string_lossy());
             format!("file={},line={},", property(&file), property(line))
         });
         let message = data(&shortened(&self.lines.join("\n"), WHOLE));
