@@ -17,6 +17,8 @@ pub(super) struct Table {
     /// How many of the first rows were given whole.
     pub(super) whole: usize,
     pub(super) max_rows: usize,
+    /// The block in which a tuple was last found.
+    recent: usize,
 }
 
 /// Sets of rows among [`BLOCK`] neighbours.
@@ -67,6 +69,7 @@ impl Table {
             blocks: Vec::new(),
             pinned: Vec::new(),
             whole: 0,
+            recent: 0,
             max_rows: options.rows_allowed(&oracle.literals),
         };
         let mut partial = Vec::new();
@@ -192,8 +195,15 @@ impl Table {
         oracle: &mut Oracle,
     ) -> Result<bool, TooHard> {
         let blocks = rows.div_ceil(BLOCK);
-        if self.blocks[..blocks].iter().any(|b| b.holders(tuple) != 0) {
-            return Ok(true);
+        // An array holds its tuples in order, so the next is found soon after the last.
+        let (all, mut index, mut left) = (&self.blocks[..], self.recent, blocks);
+        while left > 0 {
+            index = if index < blocks { index } else { 0 };
+            if all[index].holders(tuple) != 0 {
+                self.recent = index;
+                return Ok(true);
+            }
+            (index, left) = (index + 1, left - 1);
         }
         for single in [true, false] {
             for index in 0..blocks {

@@ -52,8 +52,11 @@ pub(crate) struct Batsat {
 }
 
 impl Batsat {
-    /// From now on, gives up after so many more steps.
+    /// From now on, gives up after so many more steps. With that to bound the total, what it has
+    /// learnt so far no longer counts.
     pub(crate) fn allow(&mut self, steps: u64) {
+        let budget = self.solver.cb_mut();
+        budget.forgiven = budget.learnt_literals;
         self.max_steps = Some(self.steps().saturating_add(steps));
     }
 
