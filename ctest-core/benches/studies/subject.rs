@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ctest_core::sat::Checker;
-use ctest_core::{Cell, Model, Row, Tuple, pict};
+use ctest_core::{Cell, Model, Row, Tuple, holds, pict};
 
 use crate::Result;
 
@@ -78,7 +78,6 @@ impl Subject {
         };
         let mut rows: Vec<Row> = rows.iter().map(complete).collect();
         rows.retain(|row| self.model.allows(row));
-        let holds = |row: &Row, tuple: &Tuple| tuple.iter().all(|c| row[c.parameter] == c.value);
         self.count_faults(|tuple| rows.iter().any(|row| holds(row, tuple)))
     }
 
