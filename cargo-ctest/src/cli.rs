@@ -25,6 +25,9 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR")]
     #[arg(hide_env_values = true, help_heading = None::<&str>)]
     color: Option<ColorChoice>,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true, help_heading = None::<&str>)]
+    quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -71,7 +74,7 @@ pub fn parse() -> Arguments {
     let words = std::env::args_os().enumerate();
     let words = words.filter(|(place, word)| *place != 1 || word != "ctest");
     let arguments = Arguments::parse_from(words.map(|(_, word)| word));
-    terminal::follow_cargo(arguments.color);
+    terminal::follow_cargo(arguments.color, arguments.quiet);
     arguments
 }
 

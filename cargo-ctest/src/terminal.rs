@@ -22,8 +22,8 @@ pub const PLAIN: Style = Style::new();
 static QUIET: AtomicBool = AtomicBool::new(false);
 static NO_PROGRESS: AtomicBool = AtomicBool::new(false);
 
-/// Follows `--color`, and else the `[term]` table of cargo's configuration and its variables.
-pub fn follow_cargo(color: Option<clap::ColorChoice>) {
+/// Follows `--color` and `--quiet`, and else the `[term]` table of cargo's configuration and its variables.
+pub fn follow_cargo(color: Option<clap::ColorChoice>, quiet: bool) {
     // Cargo itself names what is wrong with its configuration.
     let term = Config::load().map(|it| it.term).unwrap_or_default();
     let choice = match (color, term.color) {
@@ -32,7 +32,7 @@ pub fn follow_cargo(color: Option<clap::ColorChoice>) {
         _ => ColorChoice::Auto,
     };
     choice.write_global();
-    let is_quiet = term.quiet == Some(true);
+    let is_quiet = quiet || term.quiet == Some(true);
     // Some CI systems give a job a terminal, and keep all that is drawn on it.
     let is_logged = ["CI", "TF_BUILD"]
         .iter()
@@ -44,6 +44,10 @@ pub fn follow_cargo(color: Option<clap::ColorChoice>) {
     };
     QUIET.store(is_quiet, Relaxed);
     NO_PROGRESS.store(is_quiet || is_unwanted, Relaxed);
+}
+
+pub fn is_quiet() -> bool {
+    QUIET.load(Relaxed)
 }
 
 /// Prints results. A reader that has closed the pipe has all it wants, so that is no error.
@@ -77,7 +81,7 @@ fn tell(line: std::fmt::Arguments) {
 
 /// A line such as cargo's `   Compiling foo`.
 pub fn status(style: Style, verb: &str, message: impl Display) {
-    if !QUIET.load(Relaxed) {
+    if !is_quiet() {
         tell(format_args!("{style}{verb:>12}{style:#} {message}"));
     }
 }
@@ -113,11 +117,8 @@ pub fn progress_bar(verb: &'static str, length: usize) -> ProgressBar {
     )
 }
 
-/// A line that shows work of unknown length, unless the user asked for `quiet`.
-pub fn spinner(verb: &'static str, quiet: bool) -> ProgressBar {
-    if quiet {
-        return ProgressBar::hidden();
-    }
+/// A line that shows work of unknown length.
+pub fn spinner(verb: &'static str) -> ProgressBar {
     let spinner = progress(ProgressBar::new_spinner(), verb, "[{elapsed}]");
     spinner.enable_steady_tick(std::time::Duration::from_millis(200));
     spinner

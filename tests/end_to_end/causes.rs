@@ -301,3 +301,14 @@ fn a_known_failure_makes_no_backtrace() {
         Fixture::with_tests("known_backtraces", source).ctest_command("--no-coverage");
     (Run::of(command.env("RUST_BACKTRACE", "1")).exits(0)).says("1 passed; 0 failed; 1 known");
 }
+
+#[test]
+fn a_cause_does_not_repeat_what_its_rule_says() {
+    let source = r#"#[combinatorial(invalid_when(clash = "on && n != 1"))]
+    fn refuses(on: bool, #[values(1, 2, 3)] n: u8, _other: bool) { assert!(!on || n == 1) }"#;
+    let (_, report) = Fixture::with_tests("rule-cause", source).report("");
+    let causes = Vec::from_iter(causes(&report["tests"][0]));
+    assert_eq!(causes.len(), 1);
+    assert_eq!(causes[0]["expression"], "(on && n != 1)");
+    assert_eq!(causes[0]["values"]["on"], "true");
+}

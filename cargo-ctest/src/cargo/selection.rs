@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 
+use crate::terminal;
+
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "As for cargo test")]
 pub struct Selection {
@@ -90,9 +92,6 @@ pub struct Selection {
     /// Both --locked and --offline
     #[arg(long)]
     frozen: bool,
-    /// Print only results and errors
-    #[arg(short, long)]
-    pub quiet: bool,
     /// Have cargo say more
     #[arg(short, long, action = clap::ArgAction::Count)]
     verbose: u8,
@@ -190,7 +189,7 @@ impl Selection {
             .each("--package", &self.package)
             .switch("--workspace", self.workspace)
             .each("--exclude", &self.exclude)
-            .switch("--quiet", self.quiet);
+            .switch("--quiet", terminal::is_quiet() && self.verbose == 0);
         self.with_settings(self.with_options(flags)).0
     }
 

@@ -79,7 +79,7 @@ fn compare(arguments: &Arguments, bench: &Bench, test: &Test) -> Result<TestComp
         }
     }
     let suites = arguments.strategies.len() * arguments.repeats as usize;
-    let bar = bench.runner.progress_bar("Comparing", suites);
+    let bar = crate::terminal::progress_bar("Comparing", suites);
     bar.set_message(test.name.clone());
     let mut judge = Judge {
         bench,

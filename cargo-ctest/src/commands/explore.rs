@@ -51,10 +51,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         for (done, test) in bench.tests.iter().enumerate() {
             if interrupt::happened() {
                 break;
-            } else if !bench.quiet {
-                let (name, seed) = (&test.name, bench.seed);
-                terminal::status(GOOD, "Exploring", format_args!("{name} with --seed {seed}"));
             }
+            let (name, seed) = (&test.name, bench.seed);
+            terminal::status(GOOD, "Exploring", format_args!("{name} with --seed {seed}"));
             let share = time / (bench.tests.len() - done) as u32;
             let explored = explore(arguments, bench, test, share);
             let (explored, findings) =
@@ -99,7 +98,7 @@ fn explore(
             .iter_mut()
             .for_each(|explorer| explorer.exclude(&point));
     }
-    let spinner = terminal::spinner("Exploring", bench.quiet);
+    let spinner = terminal::spinner("Exploring");
     let (mut findings, mut curve) = (Findings::default(), Vec::new());
     let (mut size, mut strength) = (1, None);
     let moment = |findings: &Findings| Moment::new(findings, started.elapsed(), bench.code());
@@ -127,7 +126,7 @@ fn explore(
         let known = findings.faults.len();
         findings.add(points, batch);
         let announced = findings.faults.iter().take(ANNOUNCED).skip(known);
-        for found in announced.filter(|_| !bench.quiet) {
+        for found in announced {
             let (location, case) = (&findings.failure(found).location, found.first_case);
             spinner.suspend(|| {
                 terminal::status(

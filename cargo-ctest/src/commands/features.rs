@@ -118,14 +118,10 @@ impl Arguments {
             plan,
             manifest: manifest.unwrap_or(&package.manifest_path).to_string(),
             timeout: self.timeout.or(plan.timeout),
-            quiet: self.selection.quiet,
         };
-        if !builder.quiet {
-            let features = counted(package.features.len(), "feature");
-            let rows = counted(rows.len(), "row");
-            let name = &package.name;
-            terminal::status(GOOD, "Planned", format!("{name}: {rows} for {features}"));
-        }
+        let features = counted(package.features.len(), "feature");
+        let (name, count) = (&package.name, counted(rows.len(), "row"));
+        terminal::status(GOOD, "Planned", format!("{name}: {count} for {features}"));
         let (mut verdicts, mut built) = (vec![None; rows.len()], rows.clone());
         for &index in share {
             let (verdict, row) = builder.run_case(&rows[index])?;

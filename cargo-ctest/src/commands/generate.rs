@@ -48,9 +48,6 @@ pub struct Arguments {
     /// Rows, whole or partial, that the suite must hold, as TSV or CSV
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
-    /// Print no progress and no summary
-    #[arg(short, long)]
-    quiet: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -113,22 +110,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let valid = counted(valid, "valid row");
         terminal::warning(format_args!("{name}: the model has only {valid}"));
     }
-    if !arguments.quiet {
-        let mut summary = counted(rows.len(), "row");
-        summary += &match arguments.strategy {
-            sampling if sampling.samples() => format!(" with `{sampling}`"),
-            _ => format!(" at t = {}", loaded.t),
-        };
-        if negative > 0 {
-            summary += &format!(", {negative} of them negative");
-        }
-        terminal::status(GOOD, "Generated", summary);
+    let mut summary = counted(rows.len(), "row");
+    summary += &match arguments.strategy {
+        sampling if sampling.samples() => format!(" with `{sampling}`"),
+        _ => format!(" at t = {}", loaded.t),
+    };
+    if negative > 0 {
+        summary += &format!(", {negative} of them negative");
     }
+    terminal::status(GOOD, "Generated", summary);
     Ok(Exit::Success)
 }
 
 fn search(design: &Design, flags: &Arguments) -> Result<Vec<Row>, GenerateError> {
-    let spinner = terminal::spinner("Searching", flags.quiet);
+    let spinner = terminal::spinner("Searching");
     let cores = || std::thread::available_parallelism().ok();
     let search = Search {
         threads: flags.threads.or_else(cores).map_or(1, usize::from),

@@ -93,8 +93,7 @@ fn check_nothing_is_lost(test: &Test, path: &Path) -> Result<()> {
 fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
     let (design, compiled) = (&test.declared.design, &test.declared.rows);
     check_nothing_is_lost(test, path)?;
-    let quiet = arguments.selection.quiet;
-    let spinner = terminal::spinner("Optimizing", quiet);
+    let spinner = terminal::spinner("Optimizing");
     let progress = |rows, bound| {
         spinner.set_message(format!("{}: {rows} rows, of at least {bound}", test.name));
     };
@@ -121,15 +120,13 @@ fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
     if changed {
         files::write(path, text.as_bytes())?;
     }
-    if !quiet {
-        let file = test.description.rows_file.as_deref().unwrap_or_default();
-        let (name, now, before) = (&test.name, counted(rows.len(), "row"), compiled.len());
-        let verb = if changed { "Wrote" } else { "Kept" };
-        terminal::status(
-            GOOD,
-            verb,
-            format_args!("{file}: {now} for {name}, which had {before}"),
-        );
-    }
+    let file = test.description.rows_file.as_deref().unwrap_or_default();
+    let (name, now, before) = (&test.name, counted(rows.len(), "row"), compiled.len());
+    let verb = if changed { "Wrote" } else { "Kept" };
+    terminal::status(
+        GOOD,
+        verb,
+        format_args!("{file}: {now} for {name}, which had {before}"),
+    );
     Ok(())
 }

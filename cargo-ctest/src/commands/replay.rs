@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let values = design.model.spell(Cell::of_row(&row));
     terminal::status(GOOD, "Replaying", format_args!("{}: {values}", test.name));
 
-    let runner = Runner::new(&arguments.settings, selection.quiet, None)?.keeping_all_output();
+    let runner = Runner::new(&arguments.settings, None)?.keeping_all_output();
     let Some(verdict) = runner.run_row(test, &row, runner.timeout(test))? else {
         return Err(Exit::Interrupted.error("interrupted"));
     };

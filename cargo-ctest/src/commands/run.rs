@@ -111,7 +111,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         .then(|| sources::fingerprints(&built));
     interrupt::catch();
     let mut tests = super::discover(&built)?;
-    let spinner = terminal::spinner("Planning", selection.quiet);
+    let spinner = terminal::spinner("Planning");
     for test in &mut tests {
         interrupt::check()?;
         spinner.set_message(test.name.clone());
@@ -126,7 +126,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     let coverage = measurement
         .as_ref()
         .and_then(|started| started.as_ref().ok());
-    let runner = Runner::new(&arguments.settings, selection.quiet, coverage)?;
+    let runner = Runner::new(&arguments.settings, coverage)?;
     let runner = runner.for_shard(arguments.shard);
     let verdicts = runner.run(&tests, filter)?;
     let binaries = built.binaries.iter();

@@ -42,7 +42,6 @@ pub struct Bench<'a> {
     pub runner: Runner<'a>,
     pub repeat: Repeat<'a>,
     pub seed: u64,
-    pub quiet: bool,
     coverage: Option<&'a Measurement>,
 }
 
@@ -71,16 +70,14 @@ impl Arguments {
         let seed = self
             .seed
             .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-        let quiet = self.selection.quiet;
         work(&Bench {
             tests,
-            runner: Runner::new(&settings, quiet, coverage.as_ref())?,
+            runner: Runner::new(&settings, coverage.as_ref())?,
             repeat: Repeat {
                 selection: &self.selection,
                 no_coverage,
             },
             seed,
-            quiet,
             coverage: coverage.as_ref(),
         })
     }

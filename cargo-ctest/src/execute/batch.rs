@@ -12,7 +12,7 @@ use ctest_core::range::Point;
 use super::asking::Asking;
 use super::outcome::{self, Attempt};
 use super::process::{End, Step};
-use super::records::{Event, Progress};
+use super::records::{Event, Follower};
 use super::runner::in_parallel;
 use super::{Outcome, Runner, Test, Verdict};
 use crate::code_coverage::Ending;
@@ -98,9 +98,9 @@ impl Runner<'_> {
         if coverage.is_some() {
             asking.record_profiles();
         }
-        let mut progress = Progress::new(asking.folder());
+        let mut follower = Follower::new(asking.folder());
         // A row that hangs is left to its time-out, or it would go unreported.
-        let look = || match progress.moved() {
+        let look = || match follower.moved() {
             false => Step::Same,
             true if deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) => Step::Enough,
             true => Step::Next,

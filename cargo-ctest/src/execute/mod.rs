@@ -9,6 +9,7 @@ mod findings;
 mod ordinary;
 mod outcome;
 pub mod process;
+mod progress;
 mod recorded;
 mod records;
 mod rows;

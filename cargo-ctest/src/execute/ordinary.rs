@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 
 use super::asking::Asking;
 use super::process::{End, Finished, TAIL_BYTES};
+use super::progress::Progress;
 use super::runner::in_parallel;
 use super::{Failure, FailureKind, Filter, Outcome, Runner, Verdict, discover};
 use crate::cargo::Binary;
 use crate::code_coverage::Ending;
 use crate::files::with_slashes;
-use crate::terminal::{self, BAD};
 
 /// A test that is not combinatorial.
 pub struct Ordinary<'a> {
@@ -50,19 +50,14 @@ impl Runner<'_> {
         }
         let mut jobs: Vec<_> = tests.iter_mut().filter(|test| test.selected).collect();
         self.shard.inspect(|shard| shard.keep(&mut jobs));
-        let bar = self.progress_bar("Testing", jobs.len());
-        let result = in_parallel(jobs, self.threads, |test| {
+        let progress = Progress::new(jobs.len());
+        in_parallel(jobs, self.threads, |test| {
             test.verdict = (self.run_one(test.binary, &test.name))
                 .with_context(|| format!("can't run `{}`", test.name))?;
-            bar.inc(1);
-            let outcome = test.verdict.as_ref().map(|verdict| verdict.outcome);
-            if let Some(outcome) = outcome.filter(|it| it.is_failure() && !self.quiet) {
-                bar.suspend(|| terminal::status(BAD, outcome.words(), &test.name));
-            }
+            progress.ended(&test.name, test.verdict.as_ref());
             Ok(())
-        });
-        bar.finish_and_clear();
-        result.map(|()| tests)
+        })?;
+        Ok(tests)
     }
 
     fn run_one(&self, binary: &Binary, name: &str) -> Result<Option<Verdict>> {

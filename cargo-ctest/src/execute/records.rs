@@ -57,12 +57,12 @@ pub enum Stage {
 }
 
 /// Follows the records that running processes write to a folder.
-pub struct Progress {
+pub struct Follower {
     folder: PathBuf,
     readers: HashMap<PathBuf, BufReader<File>>,
 }
 
-impl Progress {
+impl Follower {
     pub fn new(folder: &Path) -> Self {
         let (folder, readers) = (folder.to_owned(), HashMap::new());
         Self { folder, readers }

@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -12,17 +11,14 @@ use ctest_core::protocol;
 use super::asking::Asking;
 use super::outcome::Attempt;
 use super::process::Keep;
+use super::progress::Progress;
 use super::{Filter, Outcome, Shard, Test, Verdict, outcome};
 use crate::cargo::Binary;
 use crate::code_coverage::{Ending, Measurement};
 use crate::configuration::Configuration;
-use crate::terminal::{self, BAD};
 use crate::{cli, interrupt, scratch};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
-
-/// Failing cases to name as they end. The report groups them all.
-const ANNOUNCED: usize = 50;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Settings {
@@ -38,7 +34,6 @@ pub struct Runner<'a> {
     timeout: Option<Duration>,
     pub(super) shard: Option<Shard>,
     pub threads: usize,
-    pub(super) quiet: bool,
     keeps_output: bool,
     pub(super) coverage: Option<&'a Measurement>,
     _daemons: scratch::Daemons,
@@ -72,15 +67,10 @@ impl Settings {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(
-        settings: &Settings,
-        quiet: bool,
-        coverage: Option<&'a Measurement>,
-    ) -> Result<Self> {
+    pub fn new(settings: &Settings, coverage: Option<&'a Measurement>) -> Result<Self> {
         Ok(Self {
             timeout: settings.timeout,
             threads: settings.threads()?,
-            quiet,
             shard: None,
             keeps_output: false,
             coverage,
@@ -109,13 +99,6 @@ impl<'a> Runner<'a> {
         self
     }
 
-    pub fn progress_bar(&self, verb: &'static str, length: usize) -> indicatif::ProgressBar {
-        match self.quiet {
-            true => indicatif::ProgressBar::hidden(),
-            false => terminal::progress_bar(verb, length),
-        }
-    }
-
     /// For each case of each test, its verdict if it was run.
     pub fn run(&self, tests: &[Test], filter: &Filter) -> Result<Vec<Vec<Option<Verdict>>>> {
         let mut verdicts: Vec<_> = tests
@@ -135,34 +118,20 @@ impl<'a> Runner<'a> {
             }
         }
         self.shard.inspect(|shard| shard.keep(&mut jobs));
-        let bar = self.progress_bar("Testing", jobs.len());
+        let progress = Progress::new(jobs.len());
         // A lock inside one process means nothing to another, so serial cases run all alone.
         let (serial, parallel): (Vec<_>, Vec<_>) = jobs
             .into_iter()
             .partition(|job| job.test.description.serial);
-        let failures = AtomicUsize::new(0);
-        let result = [(parallel, self.threads), (serial, 1)]
-            .into_iter()
-            .try_for_each(|(jobs, threads)| {
-                in_parallel(jobs, threads, |job| {
-                    let name = &job.test.cases[job.case];
-                    bar.set_message(job.test.name.clone());
-                    *job.verdict = self.run_case(job.test, job.case)?;
-                    bar.inc(1);
-                    let outcome = job.verdict.as_ref().map(|verdict| verdict.outcome);
-                    if let Some(outcome) = outcome.filter(|o| o.is_failure() && !self.quiet) {
-                        let line = match failures.fetch_add(1, Ordering::Relaxed) {
-                            ..ANNOUNCED => name,
-                            ANNOUNCED => "more cases, which the report counts",
-                            _ => return Ok(()),
-                        };
-                        bar.suspend(|| terminal::status(BAD, outcome.words(), line));
-                    }
-                    Ok(())
-                })
-            });
-        bar.finish_and_clear();
-        result.map(|()| verdicts)
+        for (jobs, threads) in [(parallel, self.threads), (serial, 1)] {
+            in_parallel(jobs, threads, |job| {
+                progress.bar.set_message(job.test.name.clone());
+                *job.verdict = self.run_case(job.test, job.case)?;
+                progress.ended(&job.test.cases[job.case], job.verdict.as_ref());
+                Ok(())
+            })?;
+        }
+        Ok(verdicts)
     }
 
     fn run_case(&self, test: &Test, case: usize) -> Result<Option<Verdict>> {

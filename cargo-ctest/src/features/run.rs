@@ -18,7 +18,6 @@ pub struct Builder<'a> {
     /// The package's manifest, from the root of the workspace.
     pub manifest: String,
     pub timeout: Option<Duration>,
-    pub quiet: bool,
 }
 
 impl Builder<'_> {
@@ -63,12 +62,7 @@ impl Builder<'_> {
             invocation,
             ..
         } = self.plan;
-        let tell = |style, verb, text: &str| {
-            if !self.quiet {
-                terminal::status(style, verb, text);
-            }
-        };
-        tell(GOOD, verb, &self.plan.command(row));
+        terminal::status(GOOD, verb, self.plan.command(row));
         let features = self.plan.features(row);
         let timeout = self.timeout.unwrap_or(Duration::MAX);
         let finished = process::run(
@@ -95,13 +89,13 @@ impl Builder<'_> {
                 (Outcome::Failed, Some(failure))
             }
             End::Exited(_) if built.is_none() && invocation.speaks_json() => {
-                tell(CAUTION, "Skipped", "cargo built no target of the package");
+                terminal::status(CAUTION, "Skipped", "cargo built no target of the package");
                 (Outcome::Skipped, None)
             }
             End::Exited(_) => (Outcome::Passed, None),
         };
         if let Some(Failure { kind, location, .. }) = &failure {
-            tell(BAD, "Failed", &format!("{} at {location}", kind.words()));
+            terminal::status(BAD, "Failed", format!("{} at {location}", kind.words()));
         }
         let verdict = Verdict {
             outcome,

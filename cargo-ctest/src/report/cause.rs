@@ -55,7 +55,8 @@ impl Cause {
     pub(super) fn new(test: &Test, found: &Found, repeat: &Repeat) -> Self {
         let model = &test.description.design.model;
         let (mut named, mut example) = (found.tuple.clone(), found.tuple.clone());
-        let mut conditions = Vec::new();
+        // A rule that is spelt out implies the cells that it forces.
+        let (mut conditions, mut says_rule) = (Vec::new(), false);
         if let Some(rule) = &found.rule {
             let cell = |parameter| Cell {
                 parameter,
@@ -63,7 +64,8 @@ impl Cause {
             };
             let invalid: Tuple = (rule.when.condition.parameters().into_iter().map(cell)).collect();
             let forced = forced(test, found, &invalid);
-            if forced != invalid {
+            says_rule = forced != invalid;
+            if says_rule {
                 conditions.push(bracketed(&rule.when.text));
             }
             named = union(&named, &forced);
@@ -71,6 +73,7 @@ impl Cause {
         }
         let region = found.extent.as_ref().map(|extent| &extent.region);
         let mut values = values(model, named.clone());
+        named.retain(|cell| !says_rule || found.tuple.contains(cell));
         for cell in named {
             let mut intervals = region.iter().flat_map(|region| &region.intervals);
             let name = &model.parameters()[cell.parameter].name;

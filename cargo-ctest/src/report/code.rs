@@ -162,7 +162,7 @@ impl Code {
             row(PLAIN, &label::write(path), *figures);
         }
         if !others.is_empty() {
-            let name = format!("... {} that miss no more (see --json)", others.len());
+            let name = format!("... {} more files (see --json)", others.len());
             row(PLAIN, &name, others.iter().map(|(_, file)| **file).sum());
         }
         row(BOLD, "total", self.total);
