@@ -41,8 +41,8 @@ pub(super) struct Sets<'a> {
     members: Box<[Member]>,
     /// For each set and past the last: where its members start, and the number of its first tuple.
     starts: Box<[(u32, u32)]>,
-    /// For each parameter, the sets that have it.
-    sets_of: Box<[Box<[u32]>]>,
+    /// For each parameter, the sets that have it. Those that lack nothing are dropped in time.
+    sets_of: Box<[Vec<u32>]>,
     /// By the number of a tuple, whether it needs no row any more.
     pub(super) done: Box<[bool]>,
     /// For each set, how many of its tuples are not done.
@@ -119,7 +119,7 @@ impl<'a> Sets<'a> {
             },
             required: false,
             starts: starts.into(),
-            sets_of: sets_of.into_iter().map(Vec::into).collect(),
+            sets_of: sets_of.into(),
             done: vec![false; tuples].into(),
         }
     }
@@ -268,11 +268,17 @@ impl<'a> Sets<'a> {
 
     /// Marks as done the tuples that a row holds through one cell.
     pub(super) fn strike_cell(&mut self, row: &Draft, parameter: usize) {
-        let mut index = 0;
-        while index < self.sets_of[parameter].len() {
-            self.strike(self.sets_of[parameter][index] as usize, row);
+        let mut list = std::mem::take(&mut self.sets_of[parameter]);
+        let (sets, mut index, mut kept) = (&mut list[..], 0, 0);
+        while index < sets.len() {
+            let set = sets[index];
+            self.strike(set as usize, row);
+            sets[kept] = set;
+            kept += (self.lacking[set as usize] > 0) as usize;
             index += 1;
         }
+        list.truncate(kept);
+        self.sets_of[parameter] = list;
     }
 
     #[inline(always)]
