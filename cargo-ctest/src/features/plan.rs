@@ -185,7 +185,7 @@ fn warn_of_unreachable(package: &Package, graph: &Graph, settings: &Features, ro
 }
 
 /// From no features on, each time to the row that changes the fewest dependencies, and then the
-/// fewest features. Neighbours, and so the rows of one shard, then share most of what they build.
+/// fewest features. The rows of one shard then share much of what they build.
 fn order(mut rows: Vec<Row>, graph: &Graph) -> Vec<Row> {
     let mut ordered: Vec<Row> = Vec::with_capacity(rows.len());
     let distance = |from: Option<&Row>, to: &Row| {
