@@ -18,7 +18,8 @@ pub const CONDITION_NODES: usize = 200_000;
 /// Strength of a covering array. A strength that takes in every parameter may be higher.
 pub const STRENGTH: usize = 6;
 
-/// Comparisons of two values, and bytes of reused values, that a model file may ask for.
+/// Steps to read a model file: one for each comparison of two values and each byte of a reused
+/// value, and eight for each value that a constraint keeps.
 pub const MODEL_FILE_STEPS: usize = 50_000_000;
 
 /// Values of all the parameters of a model file.

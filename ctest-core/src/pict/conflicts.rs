@@ -1,12 +1,16 @@
 //! What a file's constraints rule out, told by the lines that do it.
 
+use super::constraints::kept_values;
 use super::{Diagnostic, ModelFile};
 use crate::excerpt::{listed, quoted};
 use crate::sat::{TooHard, smallest_conflict, unreachable_values};
-use crate::{Cell, Row};
+use crate::{Cell, Constraint, Row};
 
 /// Each explanation takes a solver of its own, so further unreachable values are only named.
-const EXPLAINED: usize = 20;
+const EXPLAINED: u64 = 20;
+
+/// The size of the constraints that those solvers get together. Large models explain fewer.
+const EXPLAINED_SIZE: u64 = 500_000;
 
 /// A message gives this many lines at most.
 const LINES: usize = 10;
@@ -56,7 +60,11 @@ impl ModelFile {
             return Err(error);
         }
         unreachable.retain(|cell| self.negative.binary_search(cell).is_err());
-        let (explained, others) = unreachable.split_at(unreachable.len().min(EXPLAINED));
+        // A solver takes in a run of values almost at once.
+        let size = |c: &Constraint| c.condition.size() + kept_values(&c.condition) as u64 / 32;
+        let size: u64 = self.model.constraints().iter().map(size).sum();
+        let most = (EXPLAINED_SIZE / size).min(EXPLAINED) as usize;
+        let (explained, others) = unreachable.split_at(unreachable.len().min(most));
         for &cell in explained {
             let effect = format!("no valid row has {}", quoted(&self.model.spell([cell])));
             let warning = self.blame(&[cell], &effect).map_err(too_hard)?;
@@ -69,10 +77,11 @@ impl ModelFile {
                 .collect();
             let names = listed(names.iter().map(String::as_str));
             let place = self.parameter_places[cell.parameter];
-            let warning = place.says(format!("no valid row has these either: {names}"));
+            let either = if most == 0 { "" } else { " either" };
+            let warning = place.says(format!("no valid row has these{either}: {names}"));
             self.warnings.push(warning);
         }
-        self.check_negative_values(EXPLAINED).map_err(too_hard)?;
+        self.check_negative_values(most).map_err(too_hard)?;
         self.warnings.sort_by_key(|warning| warning.place);
         Ok(())
     }

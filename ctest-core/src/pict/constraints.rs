@@ -13,8 +13,12 @@ use super::parameters::{Definitions, split_name};
 use super::scanner::{Scanner, strip_word};
 use super::source::{Source, is_line_break, statements};
 use super::{Diagnostic, Place, Syntax};
-use crate::condition::{Builder, NodeId};
+use crate::condition::{Builder, Condition, Node, NodeId};
 use crate::{Constraint, Model, limits};
+
+/// What each value that a constraint keeps will cost its solvers, in the steps of
+/// [`Source::spend`].
+const KEEP_STEPS: usize = 8;
 
 /// Whether the constraints start on this line, if it comes where a parameter could.
 pub(super) fn starts_in(line: &str, syntax: Syntax) -> bool {
@@ -59,12 +63,22 @@ pub(super) fn read(
         };
         if let Some(root) = reader.constraint()? {
             let condition = reader.builder.finish(root);
+            source.spend(start, kept_values(&condition) * KEEP_STEPS)?;
             let lines: Vec<&str> = statements(scanner.since(start)).map(str::trim).collect();
             let text = lines.join(" ").trim_end_matches([';', ' ']).to_owned();
             constraints.push((place, Constraint { text, condition }));
         }
     }
     Ok(constraints)
+}
+
+/// How many values the leaves of a condition list.
+pub(super) fn kept_values(condition: &Condition) -> usize {
+    let kept = |node: &Node| match node {
+        Node::OneOf { values, .. } => values.len(),
+        _ => 0,
+    };
+    condition.nodes().iter().map(kept).sum()
 }
 
 /// A statement about a row, or nothing if it names an unknown parameter.

@@ -62,3 +62,11 @@ fn a_package_with_too_many_features_is_refused_by_name() {
         .exits(2)
         .says("features of `limit_features`: 2001 parameters are past the limit of 2000");
 }
+
+#[test]
+fn constraints_that_keep_millions_of_values_are_refused() {
+    let model = parameters(2, limits::VALUES) + &"[p0] >= 1 OR [p1] >= 1;\n".repeat(1_000);
+    run("limit-kept", &model, "", "generate model.pict")
+        .exits(2)
+        .says("more than the limit of 50000000 steps");
+}
