@@ -81,7 +81,10 @@ impl<'a> Clusters<'a> {
         values: &mut Values,
     ) {
         for (place, word) in values.words.iter_mut().enumerate() {
-            let parameters = also.iter().map(|cell| cell.parameter).chain([parameter]);
+            // Its own constraints come first, as the likeliest to leave no value.
+            let parameters = [parameter]
+                .into_iter()
+                .chain(also.iter().map(|cell| cell.parameter));
             for &index in parameters.flat_map(|p| &self.speaking_of[p]) {
                 if *word == 0 {
                     break;

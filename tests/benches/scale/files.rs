@@ -50,12 +50,12 @@ pub fn rows() {
     });
     row(
         "measure",
-        "N rows of 16 parameters, t = 6",
+        "N rows of 12 parameters, t = 6",
         [1000, 10_000],
         |n| {
             measure(
-                &(parameters(16, 4, 0) + &constraints(10, 16)),
-                &suite(n, 16, 4),
+                &(parameters(12, 4, 0) + &constraints(10, 12)),
+                &suite(n, 12, 4),
                 6,
             )
         },
