@@ -30,6 +30,31 @@ pub(super) fn cover(
     Ok(())
 }
 
+/// Refuses a space whose first `t` columns have more than `limit` valid combinations, as each needs
+/// a row of its own. A strategy would take seconds to find that out.
+pub(super) fn check_rows(
+    space: &Space,
+    limit: usize,
+    problem: &Problem,
+    oracle: &mut Oracle,
+) -> Result<(), GenerateError> {
+    let mut most = 1_usize;
+    for column in 0..space.t {
+        most = most.saturating_mul(space.size(column));
+    }
+    if most <= limit {
+        return Ok(());
+    }
+    let mut walk = Walk::new(space.parameters[..space.t].to_vec(), oracle);
+    for _ in 0..=limit {
+        if !walk.advance(problem, oracle)? {
+            return Ok(());
+        }
+    }
+    let rows = limit as u128 + 1;
+    Err(GenerateError::TooManyRows { rows, limit })
+}
+
 /// A place among the valid combinations of some parameters.
 pub(super) struct Walk {
     /// The combination that it has reached.

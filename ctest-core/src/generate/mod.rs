@@ -95,6 +95,11 @@ fn construct(
     context: &mut Context,
 ) -> Result<Table, GenerateError> {
     let mut table = Table::new(options, &mut context.oracle)?;
+    if !problem.is_exhaustive() {
+        for space in &problem.spaces {
+            exhaustive::check_rows(space, table.max_rows, problem, &mut context.oracle)?;
+        }
+    }
     let highest = &problem.spaces[0];
     match options.strategy {
         _ if problem.is_exhaustive() => {

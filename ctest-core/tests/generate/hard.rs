@@ -126,6 +126,31 @@ fn strategies_that_go_row_by_row_count_their_steps() {
 }
 
 #[test]
+fn too_many_valid_pairs_of_two_parameters_are_refused_in_few_steps() {
+    let model = written(
+        &[40; 12],
+        &joined(1..12, ";", |p| format!("p{} != p{p}", p - 1)),
+    );
+    for strategy in Strategy::ALL.into_iter().filter(|it| !it.samples()) {
+        let mut options = within(600_000, 2);
+        (options.strategy, options.max_rows) = (strategy, 40 * 39 - 1);
+        let (rows, limit) = (40 * 39, options.max_rows);
+        let error = GenerateError::TooManyRows { rows, limit };
+        assert_eq!(generate(&model, &options), Err(error), "{strategy}");
+    }
+}
+
+#[test]
+fn pairs_that_are_not_valid_take_no_room_under_the_limit_on_rows() {
+    let model = written(&[40, 40, 1], "p0 != p1");
+    for strategy in Strategy::ALL.into_iter().filter(|it| !it.samples()) {
+        let mut options = within(limits::STEPS, 2);
+        (options.strategy, options.max_rows) = (strategy, 40 * 39);
+        assert_eq!(generate(&model, &options).map(|it| it.len()), Ok(40 * 39));
+    }
+}
+
+#[test]
 fn the_negative_rows_of_all_invalid_values_share_one_limit() {
     let chain = joined(1..12, ";", |p| format!("p{} != p{p}", p - 1));
     let rows_with = |invalid: usize| {
