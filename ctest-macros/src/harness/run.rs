@@ -22,6 +22,8 @@ type Records = Option<(File, String)>;
 static PANICS: Mutex<(usize, [String; KEPT])> = Mutex::new((0, [const { String::new() }; KEPT]));
 const KEPT: usize = 64;
 
+const EBADF: i32 = 9;
+
 // Runs the case whose text is at `start`, or answers a request in its place.
 #[unsafe(export_name = "SYMBOL_run")]
 fn run(test: &Test, start: usize) {
@@ -31,19 +33,15 @@ fn run(test: &Test, start: usize) {
     let mut records = None;
     if !folder.is_empty() {
         let _ = std::fs::create_dir_all(&folder);
-        let path = format!("{folder}/{}.ctest", std::process::id());
-        match File::options().create(true).append(true).open(path) {
-            Ok(file) => records = Some((file, folder)),
-            Err(error) => give_up(&folder, error),
-        }
+        records = Some((open(&folder), folder));
         note_panics();
     }
     if env::var("CARGO_CTEST_DESCRIBE").is_ok() {
-        record(&records, header, "described", place, description);
+        record(&mut records, header, "described", place, description);
     } else if let Ok(path) = env::var(rows_variable) {
         for row in std::fs::read_to_string(path).unwrap().leak().split('\n') {
             if !row.is_empty() {
-                attempt(test, &records, row);
+                attempt(test, &mut records, row);
             }
         }
     } else {
@@ -51,8 +49,8 @@ fn run(test: &Test, start: usize) {
         let mut field = || fields.next().unwrap();
         let (row, values, did_not_fail) = (field(), field(), field());
         // Under another runner, nothing else would show an attempt that crashed.
-        record(&records, header, "started", row, place);
-        match (attempt(test, &records, row), did_not_fail) {
+        record(&mut records, header, "started", row, place);
+        match (attempt(test, &mut records, row), did_not_fail) {
             ((_, false), "") | (("set_up" | "unmet", false), _) => return,
             ((_, true), "") | (("set_up", true), _) => {}
             ((_, true), _) => return,
@@ -67,7 +65,7 @@ fn run(test: &Test, start: usize) {
 }
 
 // Runs one row, and returns the stage that it reached and whether it failed.
-fn attempt(test: &Test, records: &Records, row: &'static str) -> (&'static str, bool) {
+fn attempt(test: &Test, records: &mut Records, row: &'static str) -> (&'static str, bool) {
     let &(dispatch, [header, ..], judge_panic) = test;
     let (mut cells, mut cell) = (Vec::new(), 0);
     for &byte in row.as_bytes() {
@@ -78,9 +76,14 @@ fn attempt(test: &Test, records: &Records, row: &'static str) -> (&'static str, 
         }
     }
     let (mut stage, mut next_panic) = ("set_up", PANICS.lock().unwrap().0);
+    let process = std::process::id();
     let result = panic::catch_unwind(panic::AssertUnwindSafe(|| {
         dispatch(&cells, row, &mut stage)
     }));
+    // A child that the body forked must not speak for the case, or go on to the next row.
+    if records.is_some() && process != std::process::id() {
+        std::process::exit(if result.is_ok() { 0 } else { 101 });
+    }
     let mut failure = None;
     if let Err(payload) = &result {
         failure = Some(match payload.downcast_ref::<String>() {
@@ -135,11 +138,24 @@ fn note_panics() {
     });
 }
 
-fn record(records: &Records, header: &str, kind: &str, subject: &str, text: &str) {
+fn open(folder: &str) -> File {
+    let path = format!("{folder}/{}.ctest", std::process::id());
+    match File::options().create(true).append(true).open(path) {
+        Ok(file) => file,
+        Err(error) => give_up(folder, error),
+    }
+}
+
+fn record(records: &mut Records, header: &str, kind: &str, subject: &str, text: &str) {
     if let Some((file, folder)) = records {
         let line = format!("{header}\t{kind}\t{subject}\t{text:?}\n");
         // One write, so that the lines of threads don't mix. A line cut short is no record.
-        let written = std::io::Write::write_all(&mut &*file, line.as_bytes());
+        let mut written = std::io::Write::write_all(file, line.as_bytes());
+        // A body may close every file, as a daemon does.
+        if std::matches!(&written, Err(error) if error.raw_os_error() == Some(EBADF)) {
+            std::mem::forget(std::mem::replace(file, open(folder)));
+            written = std::io::Write::write_all(file, line.as_bytes());
+        }
         // Unwinding would poison the lock of the panics, and their failure's record comes next.
         if let (Err(error), false) = (written, kind == "panic") {
             give_up(folder, error);

@@ -5,3 +5,5 @@
 mod endings;
 mod output;
 mod surroundings;
+#[cfg(unix)]
+mod system_calls;
