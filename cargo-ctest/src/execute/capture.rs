@@ -27,8 +27,12 @@ impl Capture {
 
     /// What was kept, once the process has ended.
     pub(super) fn finish(mut self) -> io::Result<String> {
+        // The process may have made the pipe non-blocking. So short a write is whole or nothing.
+        let is_full = |error: io::Error| error.kind() == io::ErrorKind::WouldBlock;
+        while self.writer.write_all(END).is_err_and(is_full) {
+            thread::yield_now();
+        }
         // If the reader has stopped, it says why.
-        let _ = self.writer.write_all(END);
         self.reader.join().expect("reading can't panic")
     }
 }
@@ -63,6 +67,20 @@ fn read_ends(mut pipe: impl Read, bytes: usize) -> io::Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_pipe_that_was_left_full_and_non_blocking_still_ends() {
+        let (pipe, mut writer) = io::pipe().unwrap();
+        rustix::io::ioctl_fionbio(&writer, true).unwrap();
+        while writer.write(b"x").is_ok() {}
+        let reader = thread::spawn(|| {
+            thread::sleep(std::time::Duration::from_millis(100));
+            read_ends(pipe, 1)
+        });
+        let kept = Capture { writer, reader }.finish().unwrap();
+        assert!(kept.ends_with("bytes left out]\nx"), "{kept}");
+    }
 
     #[test]
     fn both_ends_are_kept_wherever_the_reads_fall() {
