@@ -4,6 +4,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::exit::Exit;
+use crate::platform;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -12,12 +13,13 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub fn catch() -> &'static AtomicBool {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
-        // Without a handler, a signal still ends the process.
-        let _ = ctrlc::set_handler(|| {
+        let handler = || {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
                 std::process::exit(130);
             }
-        });
+        };
+        // Without a handler, Ctrl-C still ends the process.
+        platform::keeping_nohup(|| _ = ctrlc::set_handler(handler));
     });
     &INTERRUPTED
 }

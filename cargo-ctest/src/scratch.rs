@@ -45,6 +45,8 @@ impl Scratch {
         let name = root.path().to_str().context("its name is not Unicode")?;
         let guard = platform::set_apart(&mut Command::new(env::current_exe()?))
             .arg(GUARD_FLAG)
+            // If a case started this run, the outer one must leave our guard to its work.
+            .env_remove(MARK)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::build::Built;
 use super::{Build, Selection};
-use crate::code_coverage::{Instrumentation, Measurement, Products, Reader};
+use crate::code_coverage::{Instrumentation, Litter, Measurement, Products, Reader};
 use crate::exit::Exit;
 use crate::terminal;
 
@@ -30,6 +30,7 @@ pub fn build_for_coverage(
         }
         Err(error) => return Err(error),
     };
+    built.litter = Litter::of(&built.artifacts);
     for binary in &mut built.binaries {
         binary.is_instrumented = true;
         built.litter.watch(binary.package_folder());

@@ -168,6 +168,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     report.gates = gates.apply(&report);
     report.sources = sources.transpose()?.unwrap_or_default();
     report.metadata = built.configuration.written.clone();
+    interrupt::check()?;
     let exit = super::publish(&report, &arguments.outputs, &built.root)?;
     if exit == Exit::NothingRan {
         super::matching(&tests, filter)?;

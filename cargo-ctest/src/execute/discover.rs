@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ctest_core::protocol::{self, Description};
 
 use super::asking::Asking;
-use super::process::{End, Keep};
+use super::process::{End, Keep, most_at_once};
 use super::records::{Event, OtherVersion, Record};
 use super::{Failure, in_parallel};
 use crate::cargo::Binary;
@@ -56,7 +56,7 @@ impl Test<'_> {
 pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
     let mut found: Vec<_> = binaries.iter().map(|_| Vec::new()).collect();
     let jobs = binaries.iter().zip(&mut found).collect();
-    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let threads = most_at_once(thread::available_parallelism().map_or(1, usize::from));
     in_parallel(jobs, threads, |(binary, tests)| {
         let source = &binary.artifact.target.src_path;
         *tests = tests_of(binary).with_context(|| format!("can't read the tests of `{source}`"))?;

@@ -57,6 +57,15 @@ pub enum Step {
     Enough,
 }
 
+/// As many of the `wanted` processes as can be watched at once, with the files that we may open.
+pub(super) fn most_at_once(wanted: usize) -> usize {
+    const OWN_FILES: u64 = 16;
+    const FILES_FOR_EACH: u64 = 8;
+    let files = platform::most_open_files().unwrap_or(u64::MAX);
+    let most = files.saturating_sub(OWN_FILES) / FILES_FOR_EACH;
+    most.clamp(1, wanted as u64) as usize
+}
+
 /// Runs `command` until it ends, runs out of time, or the user interrupts.
 pub fn run(command: &mut Command, keep: Keep, timeout: Duration) -> Result<Finished> {
     run_steps(command, keep, timeout, || Step::Same)

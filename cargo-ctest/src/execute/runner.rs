@@ -10,7 +10,7 @@ use ctest_core::protocol;
 
 use super::asking::Asking;
 use super::outcome::Attempt;
-use super::process::Keep;
+use super::process::{self, Keep};
 use super::progress::Progress;
 use super::{Filter, Outcome, Shard, Test, Verdict, outcome};
 use crate::cargo::Binary;
@@ -62,7 +62,8 @@ impl Settings {
                 .with_context(|| format!("RUST_TEST_THREADS is `{text}`")),
             Err(_) => Ok(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
         };
-        Ok(self.test_threads.map_or_else(from_environment, Ok)?.get())
+        let wanted = self.test_threads.map_or_else(from_environment, Ok)?;
+        Ok(process::most_at_once(wanted.get()))
     }
 }
 

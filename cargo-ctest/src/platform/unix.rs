@@ -5,10 +5,27 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group};
 
 /// The file that keeps nothing.
 pub const NULL_DEVICE: &str = "/dev/null";
+
+/// How many files this process may have open, if there is a limit.
+pub fn most_open_files() -> Option<u64> {
+    getrlimit(Resource::Nofile).current
+}
+
+/// Calls `catch`, which handles hang-ups, but goes on ignoring them under `nohup`.
+#[allow(unsafe_code)]
+pub fn keeping_nohup(catch: impl FnOnce()) {
+    // SAFETY: this installs no handler.
+    let ignore = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let before = ignore();
+    catch();
+    if before == libc::SIG_IGN {
+        ignore();
+    }
+}
 
 /// Keeps Ctrl-C, and other signals to our group, from the process.
 pub fn set_apart(command: &mut Command) -> &mut Command {

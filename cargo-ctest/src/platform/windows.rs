@@ -12,6 +12,16 @@ use win32job::{ExtendedLimitInfo, Job};
 /// The file that keeps nothing.
 pub const NULL_DEVICE: &str = "NUL";
 
+/// None: handles have no limit that a run could reach.
+pub fn most_open_files() -> Option<u64> {
+    None
+}
+
+/// Calls `catch`. There is no `nohup`.
+pub fn keeping_nohup(catch: impl FnOnce()) {
+    catch();
+}
+
 /// Keeps Ctrl-C from the process.
 pub fn set_apart(command: &mut Command) -> &mut Command {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;

@@ -12,7 +12,7 @@ use crate::execute::{Findings, Test};
 use crate::exit::Exit;
 use crate::follow_up::Ending;
 use crate::percent::Share;
-use crate::terminal::{BAD, BOLD, GOOD, PLAIN, Table, counted};
+use crate::terminal::{BAD, BOLD, CAUTION, GOOD, PLAIN, Table, counted};
 
 /// The width of a curve at its highest.
 const BAR: u64 = 20;
@@ -212,6 +212,9 @@ impl fmt::Display for Exploration {
         }
         let (style, result) = match self.exit() {
             Exit::Success => (GOOD, "ok"),
+            Exit::Interrupted if self.tests.iter().all(|test| test.faults.is_empty()) => {
+                (CAUTION, "interrupted")
+            }
             _ => (BAD, "FAILED"),
         };
         let faults = counted(

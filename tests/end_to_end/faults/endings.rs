@@ -1,6 +1,7 @@
 //! However a case or a run ends, nothing that it started goes on.
 
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
@@ -110,4 +111,74 @@ fn the_time_for_which_a_run_is_stopped_counts_against_no_case() {
     send(&running, Signal::SIGCONT);
     fixture.write("go", "");
     Run::from(running.wait_with_output().unwrap()).exits(0);
+}
+
+#[test]
+fn a_hang_up_does_not_end_a_run_under_nohup() {
+    let source = r#"#[combinatorial] fn hangs_up(#[values(1)] _n: u8) {
+        let script = format!("kill -HUP {}; sleep 0.3", std::os::unix::process::parent_id());
+        assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }"#;
+    let fixture = Fixture::with_tests("nohup", source);
+    let script = r#"trap "" HUP; exec "$0" ctest --no-coverage"#;
+    let program = env!("CARGO_BIN_EXE_cargo-ctest-under-test");
+    Run::of(fixture.command("sh").args(["-c", script, program]))
+        .exits(0)
+        .says("1 passed");
+}
+
+#[test]
+fn a_signal_after_the_last_case_still_leaves_the_old_report() {
+    let source =
+        "pub fn f() {} #[cfg(test)] #[ctest_macros::combinatorial] fn any(_on: bool) { f() }";
+    let fixture = Fixture::new("late-signal")
+        .file("src/lib.rs", source)
+        .file("report.json", "old")
+        .file(
+            "llvm-cov",
+            "#!/bin/sh\n[ -e sent ] || kill -INT $PPID; touch sent; sleep 0.3",
+        );
+    let tool = fixture.folder.join("llvm-cov");
+    fs::set_permissions(&tool, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = fixture.ctest_command("--json report.json");
+    Run::of(command.env("LLVM_COV", tool)).exits(130);
+    assert_eq!(fixture.read("report.json"), "old");
+}
+
+#[test]
+fn a_run_that_a_case_started_leaves_nothing_when_the_outer_one_ends() {
+    let outer = r#"#[combinatorial] fn outer(#[values(1)] _n: u8) {
+        let mut inner = std::process::Command::new(std::env::var("INNER").unwrap());
+        let _inner = inner.args("ctest starts --no-coverage --timeout 10m".split(' ')).spawn().unwrap();
+        while !std::fs::exists("lock-true").unwrap() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+    }"#;
+    let fixture = Fixture::with_tests("nested", &format!("{STARTS_CHILDREN}{outer}"));
+    let temporary = tempfile::tempdir().unwrap();
+    let mut command = fixture.ctest_command("outer --no-coverage --timeout 10m");
+    let program = command.get_program().to_owned();
+    Run::of(
+        command
+            .env("INNER", program)
+            .env("TMPDIR", temporary.path()),
+    )
+    .exits(0);
+    children_end(&fixture, true);
+    soon("the folders' removal", || {
+        temporary.path().read_dir().unwrap().count() == 0
+    });
+}
+
+#[test]
+fn an_interrupted_exploration_without_a_fault_has_not_failed() {
+    let source = r#"#[combinatorial] fn any(#[range(0..=u64::MAX)] _n: u64) {
+        std::fs::write("started", "").unwrap();
+    }"#;
+    let fixture = Fixture::with_tests("explore-interrupted", source);
+    let (running, _temporary) = start(&fixture, "explore --no-coverage --time 10m", "started");
+    send(&running, Signal::SIGINT);
+    Run::from(running.wait_with_output().unwrap())
+        .exits(130)
+        .says("result: interrupted. 0 faults");
 }

@@ -97,6 +97,40 @@ fn a_program_started_with_no_environment_leaves_no_profile() {
 }
 
 #[test]
+fn the_profile_of_the_users_own_build_is_kept_though_it_comes_in_mid_run() {
+    let test = r#"#[ctest_macros::combinatorial] fn starts(#[values(1)] _n: u8) {
+        for program in [env!("CARGO_BIN_EXE_own-profile"), &std::env::var("OWN").unwrap()] {
+            assert!(std::process::Command::new(program).env_clear().status().unwrap().success());
+        }
+    }"#;
+    let fixture = Fixture::new("own-profile")
+        .file("src/main.rs", "fn main() {}")
+        .file("tests/it.rs", test);
+    let build = fixture.cargo("rustc --bins --target-dir own -- -Cinstrument-coverage");
+    build.exits(0);
+    let own = fixture.folder.join("own/debug/own-profile");
+    Run::of(fixture.ctest_command("").env("OWN", own)).exits(0);
+    let names = fs::read_dir(&fixture.folder).unwrap().flatten();
+    let profiles = names.filter(|it| it.path().extension().is_some_and(|it| it == "profraw"));
+    assert_eq!(profiles.count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn more_threads_than_there_are_files_for_still_run_every_case() {
+    let source = r#"#[combinatorial] fn naps(#[values(1, 2, 3, 4, 5, 6)] _a: u8, #[values(1, 2, 3, 4)] _b: u8) {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+    }"#;
+    let fixture = Fixture::with_tests("few-files", source);
+    fixture.ctest("list").exits(0);
+    let script = r#"ulimit -n 64; exec "$0" ctest --no-coverage --test-threads 64"#;
+    let program = env!("CARGO_BIN_EXE_cargo-ctest-under-test");
+    Run::of(fixture.command("sh").args(["-c", script, program]))
+        .exits(0)
+        .says("24 passed");
+}
+
+#[test]
 fn a_temporary_folder_that_is_missing_is_named() {
     let fixture = Fixture::with_tests("no-temporary", "#[combinatorial] fn any(_on: bool) {}");
     fixture.ctest("--no-coverage").exits(0);
