@@ -136,7 +136,7 @@ fn errors(run: &Run) -> Vec<&str> {
     run.exits(101)
         .text
         .lines()
-        .filter_map(|line| line.strip_prefix("src/lib.rs:"))
+        .filter_map(|line| Some(line.strip_prefix("src")?.split_once("lib.rs:")?.1))
         .collect()
 }
 

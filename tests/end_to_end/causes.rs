@@ -236,6 +236,7 @@ fn many_faults_and_long_messages_are_printed_in_part() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there `process::exit` writes no profile")]
 fn code_that_only_failing_cases_reach_is_a_hint_and_follow_ups_earn_no_coverage() {
     let library = "pub fn price(big: bool, far: bool) -> u32 {
         if big && far {

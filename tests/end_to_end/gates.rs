@@ -111,10 +111,7 @@ fn the_first_exit_code_that_applies_wins() {
         .exits(5)
         .says("no #[combinatorial] test");
     fixture.write("src/lib.rs", "broken");
-    fixture
-        .ctest("--no-coverage")
-        .exits(4)
-        .says("--> src/lib.rs:1");
+    fixture.ctest("--no-coverage").exits(4).says("lib.rs:1:1");
     fixture.write("Cargo.toml", "[package");
     fixture.ctest("--no-coverage").exits(2).says("Cargo.toml:1");
 }

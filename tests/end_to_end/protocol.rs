@@ -61,7 +61,7 @@ fn a_built_test_describes_itself_and_runs_a_batch_of_any_rows() {
             &hash,
             "protocol::sums",
             "described",
-            "src/lib.rs:2"
+            &format!("src{}lib.rs:2", std::path::MAIN_SEPARATOR)
         ]
     );
     let description: Description = described[5].parse().unwrap();

@@ -47,11 +47,11 @@ impl Instrumentation {
         let flags = (COVERAGE_FLAGS, STABLE_FLAG, LIBRARY_FLAG);
         let additions = format!("{:?}", (version, flags, toolchain.workspace_wrapper()));
         let digest = format!("{:x}", md5::compute(additions));
-        let folder = format!("ctest/coverage-{digest:.8}");
+        let folder = Path::new("ctest").join(format!("coverage-{digest:.8}"));
         Ok(Self {
             toolchain,
             this_program: env::current_exe().context("can't find the path of cargo-ctest")?,
-            target_dir: metadata.target_directory.join(folder).into(),
+            target_dir: metadata.target_directory.as_std_path().join(folder),
         })
     }
 

@@ -23,6 +23,7 @@ static PANICS: Mutex<(usize, [String; KEPT])> = Mutex::new((0, [const { String::
 const KEPT: usize = 64;
 
 const EBADF: i32 = 9;
+const ANSWERED: &str = "a CARGO_CTEST_* variable asked for something other than this case";
 
 // Runs the case whose text is at `start`, or answers a request in its place.
 #[unsafe(export_name = "SYMBOL_run")]
@@ -44,6 +45,15 @@ fn run(test: &Test, start: usize) {
                 attempt(test, &mut records, row);
             }
         }
+        // After a failure libtest calls `process::exit`, which there writes no code coverage.
+        #[cfg(windows)]
+        {
+            unsafe extern "C" {
+                safe fn exit(code: i32);
+            }
+            eprintln!("{ANSWERED}");
+            exit(101);
+        }
     } else {
         let mut fields = cases[start..].split('\t');
         let mut field = || fields.next().unwrap();
@@ -60,7 +70,7 @@ fn run(test: &Test, start: usize) {
         panic::resume_unwind(Box::new(()));
     }
     // The test must not pass, or a stray variable would pass for a run.
-    eprintln!("a CARGO_CTEST_* variable asked for something other than this case");
+    eprintln!("{ANSWERED}");
     panic::resume_unwind(Box::new(()));
 }
 
@@ -76,7 +86,12 @@ fn attempt(test: &Test, records: &mut Records, row: &'static str) -> (&'static s
         }
     }
     let (mut stage, mut next_panic) = ("set_up", PANICS.lock().unwrap().0);
-    let process = std::process::id();
+    // Asked only of a run that records, since on WebAssembly it panics.
+    let process = if records.is_some() {
+        std::process::id()
+    } else {
+        0
+    };
     let result = panic::catch_unwind(panic::AssertUnwindSafe(|| {
         dispatch(&cells, row, &mut stage)
     }));

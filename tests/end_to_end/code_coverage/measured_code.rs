@@ -66,6 +66,7 @@ fn modules_that_the_linker_drops_stay_in_the_total() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there `process::exit` writes no profile")]
 fn a_workspace_counts_what_is_selected_or_linked_and_names_the_rest() {
     let identity =
         "#[proc_macro] pub fn same(input: proc_macro::TokenStream) -> proc_macro::TokenStream {

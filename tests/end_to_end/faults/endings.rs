@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use tempfile::TempDir;
 
+use super::soon;
 use crate::fixture::{Fixture, Run};
 
 /// Each case starts two children, which hold its lock for as long as either lives. One has no
@@ -28,15 +29,6 @@ const STARTS_CHILDREN: &str = r#"#[combinatorial] fn starts(waits: bool) {
     std::fs::rename(format!("new-{waits}"), format!("lock-{waits}")).unwrap();
     if waits { child.wait().unwrap(); }
 }"#;
-
-#[track_caller]
-fn soon(what: &str, mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(300);
-    while !done() {
-        assert!(Instant::now() < deadline, "{what} never came");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
 
 fn children_end(fixture: &Fixture, waits: bool) {
     let lock = File::open(fixture.folder.join(format!("lock-{waits}"))).unwrap();
