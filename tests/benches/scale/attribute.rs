@@ -1,20 +1,10 @@
 //! The unoptimised macro, and the compiler's work on what it writes.
 
 use crate::fixture::Fixture;
+use crate::source::{list, numbers};
 use crate::{cpu, row};
 
 const BUILD: &str = "test --lib --no-run";
-
-/// `item` for each number below `count`, with commas between.
-fn list(count: usize, item: impl Fn(usize) -> String) -> String {
-    Vec::from_iter((0..count).map(item)).join(", ")
-}
-
-/// Parameters `p0`, `p1` and so on, each with the numbers below `values`.
-fn numbers(count: usize, values: usize) -> String {
-    let values = list(values, |value| value.to_string());
-    list(count, |p| format!("#[values({values})] p{p}: u32"))
-}
 
 fn test(options: &str, parameters: &str) -> String {
     format!("#[combinatorial({options})] fn f({parameters}) {{}}")

@@ -3,18 +3,10 @@
 use std::fs;
 
 use crate::fixture::{Fixture, manifest};
+use crate::source::{each, numbers};
 use crate::{cpu, row};
 
 const FORMATS: &str = "--json r.json --html r.html --junit r.xml --lcov r.info --markdown r.md";
-
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
-    (0..count).map(text).collect()
-}
-
-fn parameters(count: usize, values: usize) -> String {
-    let values = each(values, |value| format!("{value},"));
-    each(count, |p| format!("#[values({values})] p{p}: u32,"))
-}
 
 /// The seconds of `cargo ctest` with these arguments.
 fn seconds(fixture: &Fixture, arguments: &str) -> f64 {
@@ -36,9 +28,9 @@ fn tests(source: &str) -> Fixture {
 
 fn many_cases(count: usize) -> Fixture {
     let values = each(count / 100, |value| format!("{value},"));
-    let tens = parameters(2, 10);
+    let tens = numbers(2, 10);
     tests(&format!(
-        "#[combinatorial(t = 3)] fn f({tens} #[values({values})] n: u32) {{}}"
+        "#[combinatorial(t = 3)] fn f({tens}, #[values({values})] n: u32) {{}}"
     ))
 }
 
@@ -61,8 +53,8 @@ fn library(lines: usize) -> Fixture {
     let calls = each(files / 4, |file| {
         format!("m{}::all(p0 * 50 + p1 * 5 + n);", file * 4)
     });
-    let tens = parameters(2, 10);
-    let test = format!("fn f({tens} #[values(0, 1, 2, 3, 4)] n: u32) {{ {calls} }}");
+    let tens = numbers(2, 10);
+    let test = format!("fn f({tens}, #[values(0, 1, 2, 3, 4)] n: u32) {{ {calls} }}");
     let attributes = "#[cfg(test)] #[ctest_macros::combinatorial(t = 3)]";
     fixture.file("src/lib.rs", &format!("{modules} {attributes} {test}"))
 }
@@ -108,7 +100,7 @@ pub fn rows() {
         "N parameters, gated at t = 3",
         [10, 100],
         "--fail-under-tway 3:10",
-        &|n| format!("#[combinatorial] fn f({}) {{}}", parameters(n, 4)),
+        &|n| format!("#[combinatorial] fn f({}) {{}}", numbers(n, 4)),
     );
     run("N constraints", [100, 1_000], "", &|n| {
         let constraints = each(n, |i| {
@@ -117,10 +109,7 @@ pub fn rows() {
             format!("p{p} == {value} => p{q} != {other};")
         });
         let options = format!("effort = \"fast\", constraints = {constraints:?}");
-        format!(
-            "#[combinatorial({options})] fn f({}) {{}}",
-            parameters(50, 10)
-        )
+        format!("#[combinatorial({options})] fn f({}) {{}}", numbers(50, 10))
     });
     run("N ordinary tests", [200, 2_000], "--ordinary-tests", &|n| {
         each(n, |i| format!("#[test] fn t{i}() {{}}")) + "#[combinatorial] fn f(a: bool) {}"

@@ -5,7 +5,7 @@ use ctest_core::localise::{Localiser, Outcome};
 use ctest_core::{Model, Parameter};
 
 use crate::fixture::Fixture;
-use crate::{cpu, row};
+use crate::{cpu, row, source};
 
 const TWO_FAULTS: &str = "assert!(p1 != 1 || p7 != 2); assert!(p0 != 0 || p5 != 1);";
 
@@ -56,11 +56,7 @@ pub fn rows() {
 
 /// A test `f` whose parameters `p0`, `p1` and so on have `sizes` values.
 fn function(sizes: &[usize], body: &str) -> String {
-    let parameter = |(index, &size): (usize, &usize)| {
-        let values: String = (0..size).map(|value| format!("{value},")).collect();
-        format!("#[values({values})] p{index}: u32,")
-    };
-    let parameters: String = sizes.iter().enumerate().map(parameter).collect();
+    let parameters = source::parameters(sizes);
     format!("#[combinatorial] fn f({parameters}) {{ {body} }}")
 }
 

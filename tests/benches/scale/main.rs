@@ -13,6 +13,7 @@ mod files;
 mod fixture;
 mod follow_ups;
 mod library;
+mod source;
 
 use std::env;
 
