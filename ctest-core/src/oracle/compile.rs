@@ -12,6 +12,9 @@ const WORK_ALL: usize = 24_000_000;
 /// The steps that computing a child counts as.
 const CHILD: u64 = 6;
 
+/// The values in the sets of one parameter that mark it as compared with another.
+const MANY_LISTED: usize = 10_000;
+
 /// The most entries in a cache.
 const SLOTS: usize = 1 << 17;
 
@@ -107,6 +110,7 @@ impl<'a> Compiler<'a> {
 
     fn compile(&mut self, condition: &Condition) -> Option<Vec<Root>> {
         let nodes = condition.nodes();
+        self.place_compared(nodes);
         let mut roots: Vec<Root> = Vec::with_capacity(nodes.len());
         for node in nodes {
             let root = match node {
@@ -127,13 +131,38 @@ impl<'a> Compiler<'a> {
         Some(vec![roots[nodes.len() - 1]])
     }
 
-    fn one_of(&mut self, parameter: usize, values: &[usize]) -> Option<Root> {
-        if self.work > self.work_limit {
-            return None;
-        } else if self.level[parameter] < self.first_level {
+    /// In `a < b`, each value of one parameter picks a set of the other's. The other goes lower:
+    /// above, it would be rebuilt for each set, in cubic time.
+    fn place_compared(&mut self, nodes: &[Node]) {
+        if nodes.len() * nodes.len() < MANY_LISTED {
+            return;
+        }
+        let mut listed = vec![0; self.level.len()];
+        for node in nodes {
+            if let Node::OneOf { parameter, values } = node {
+                listed[*parameter] += values.len() - 1;
+                if listed[*parameter] > MANY_LISTED {
+                    self.place(*parameter);
+                }
+            }
+        }
+        // So large a condition is slower still without a diagram.
+        self.work_limit = WORK_ALL.min(self.work_limit + 8 * listed.iter().sum::<usize>());
+    }
+
+    /// Puts a parameter above all that have a level, unless it has one.
+    fn place(&mut self, parameter: usize) {
+        if self.level[parameter] < self.first_level {
             self.levels += 1;
             self.level[parameter] = self.levels;
         }
+    }
+
+    fn one_of(&mut self, parameter: usize, values: &[usize]) -> Option<Root> {
+        if self.work > self.work_limit {
+            return None;
+        }
+        self.place(parameter);
         self.children
             .resize(self.literals.of(parameter).len(), FALSE);
         for &value in values {

@@ -120,11 +120,23 @@ impl Comparison<'_> {
             let message = format!("these can't be compared: {left}, but {right}");
             return Err(source.error(self.text, message));
         }
+        // The later parameter's value picks a set of the earlier one's, whichever side each is on,
+        // since a condition with both kinds has no diagram that is quick to build.
+        let (earlier, later) = (self.left.min(right), self.left.max(right));
+        let mut sets = vec![Vec::new(); self.definitions[later].keys.len()];
+        for (theirs, key) in other.keys.iter().enumerate() {
+            for ours in self.satisfying(key, source)? {
+                match later == right {
+                    true => sets[theirs].push(ours),
+                    false => sets[ours].push(theirs),
+                }
+            }
+        }
         let mut ways = Vec::new();
-        for (value, key) in other.keys.iter().enumerate() {
-            let parameter = right;
+        for (value, set) in sets.into_iter().enumerate() {
+            let parameter = later;
             let is_value = builder.is(Cell { parameter, value });
-            let fits = builder.one_of(self.left, self.satisfying(key, source)?);
+            let fits = builder.one_of(earlier, set);
             ways.push(builder.all([is_value, fits]));
         }
         let node = builder.any(ways);

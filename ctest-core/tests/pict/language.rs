@@ -194,3 +194,17 @@ fn a_row_is_told_which_constraints_it_breaks() {
     assert_eq!(file.broken_by(&[Some(1), None, Some(0)]).unwrap(), [0, 1]);
     assert!(file.broken_by(&[Some(1), None, None]).unwrap().is_empty());
 }
+
+#[test]
+fn comparisons_of_many_values_take_few_steps_whichever_parameter_comes_first() {
+    let values = Vec::from_iter((0..400).map(|value| value.to_string())).join(",");
+    for (constraint, unreachable) in [
+        ("[a] < [b];", 2),
+        ("IF [b] > 0 THEN [b] < [a];", 1),
+        ("IF [c] = 1 THEN [a] < [b] ELSE [b] < [a];", 0),
+    ] {
+        let file = parse(&format!("a: {values}\nb: {values}\nc: 0, 1\n{constraint}"));
+        let found = ctest_core::sat::Checker::within(&file.model, 20_000_000).unreachable_values();
+        assert_eq!(found.map(|it| it.len()), Ok(unreachable), "{constraint}");
+    }
+}
