@@ -124,9 +124,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
 fn search(design: &Design, flags: &Arguments) -> Result<Vec<Row>, GenerateError> {
     let spinner = terminal::spinner("Searching");
-    let cores = || std::thread::available_parallelism().ok();
     let search = Search {
-        threads: flags.threads.or_else(cores).map_or(1, usize::from),
+        threads: (flags.threads).map_or_else(crate::platform::cores, usize::from),
         stop: interrupt::catch(),
         progress: &|rows, bound| spinner.set_message(format!("{rows} rows, of at least {bound}")),
         ..Search::new(flags.time.unwrap_or(DEFAULT_TIME))

@@ -98,7 +98,7 @@ fn optimize(test: &Test, path: &Path, arguments: &Arguments) -> Result<()> {
         spinner.set_message(format!("{}: {rows} rows, of at least {bound}", test.name));
     };
     let search = Search {
-        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        threads: crate::platform::cores(),
         stop: interrupt::catch(),
         progress: &progress,
         start: Some(compiled.clone()),

@@ -1,7 +1,6 @@
 //! Asks test binaries for their combinatorial tests, without running a body.
 
 use std::collections::{BTreeMap, HashSet};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +12,7 @@ use super::records::{Event, OtherVersion, Record};
 use super::{Failure, in_parallel};
 use crate::cargo::Binary;
 use crate::exit::Exit;
-use crate::{interrupt, terminal};
+use crate::{interrupt, platform, terminal};
 
 /// Not the cases' time-out, which may be too short for a large binary to start.
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -56,7 +55,7 @@ impl Test<'_> {
 pub fn discover(binaries: &[Binary]) -> Result<Vec<Test<'_>>> {
     let mut found: Vec<_> = binaries.iter().map(|_| Vec::new()).collect();
     let jobs = binaries.iter().zip(&mut found).collect();
-    let threads = most_at_once(thread::available_parallelism().map_or(1, usize::from));
+    let threads = most_at_once(platform::cores());
     in_parallel(jobs, threads, |(binary, tests)| {
         let source = &binary.artifact.target.src_path;
         *tests = tests_of(binary).with_context(|| format!("can't read the tests of `{source}`"))?;

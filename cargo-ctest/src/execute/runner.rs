@@ -16,7 +16,7 @@ use super::{Filter, Outcome, Shard, Test, Verdict, outcome};
 use crate::cargo::Binary;
 use crate::code_coverage::{Ending, Measurement};
 use crate::configuration::Configuration;
-use crate::{cli, interrupt, scratch};
+use crate::{cli, interrupt, platform, scratch};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -56,14 +56,13 @@ impl Settings {
 
     /// The number of cases to run at once.
     pub fn threads(&self) -> Result<usize> {
-        let from_environment = || match env::var("RUST_TEST_THREADS") {
-            Ok(text) => text
-                .parse()
-                .with_context(|| format!("RUST_TEST_THREADS is `{text}`")),
-            Err(_) => Ok(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
+        let wanted = match (self.test_threads, env::var("RUST_TEST_THREADS")) {
+            (Some(threads), _) => threads.get(),
+            (None, Ok(text)) => (text.parse().map(NonZeroUsize::get))
+                .with_context(|| format!("RUST_TEST_THREADS is `{text}`"))?,
+            (None, Err(_)) => platform::cores(),
         };
-        let wanted = self.test_threads.map_or_else(from_environment, Ok)?;
-        Ok(process::most_at_once(wanted.get()))
+        Ok(process::most_at_once(wanted))
     }
 }
 

@@ -48,7 +48,7 @@ impl<'a> Schedule<'a> {
             runner,
             started: Instant::now(),
             floor: RwLock::default(),
-            bar: crate::terminal::progress_bar("Localising", tests.len()),
+            bar: terminal::progress_bar("Localising", tests.len()),
         };
         let (to_narrow, listed): (Vec<_>, Vec<_>) =
             tests.into_iter().partition(|it| narrowing::applies(it.0));

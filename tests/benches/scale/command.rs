@@ -4,16 +4,11 @@ use std::fs;
 
 use crate::fixture::{Fixture, manifest};
 use crate::source::{each, numbers};
-use crate::{cpu, row};
+use crate::{cpu, row, seconds};
 
 const FORMATS: &str = "--json r.json --html r.html --junit r.xml --lcov r.info --markdown r.md";
 
-/// The seconds of `cargo ctest` with these arguments.
-fn seconds(fixture: &Fixture, arguments: &str) -> f64 {
-    cpu::seconds(&mut fixture.ctest_command(arguments))
-}
-
-/// Those of a run, once a filter that takes no case has had it built.
+/// The seconds of a run, once a filter that takes no case has had it built.
 fn warm(fixture: &Fixture, arguments: &str) -> f64 {
     fixture.ctest(&format!("{arguments} --exact none")).exits(5);
     seconds(fixture, arguments)

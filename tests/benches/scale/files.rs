@@ -7,7 +7,7 @@ use ctest_core::measure::Meter;
 use ctest_core::pict::{self, Order, Syntax};
 
 use crate::fixture::Fixture;
-use crate::{cpu, row};
+use crate::{cpu, row, seconds};
 
 pub fn rows() {
     round_trip("N parameters of 4 values", |n| parameters(n, 4, 0));
@@ -107,10 +107,6 @@ fn round_trip(job: &str, model: impl Fn(usize) -> String) {
                 .exits(0);
         })
     });
-}
-
-fn seconds(fixture: &Fixture, arguments: &str) -> f64 {
-    cpu::seconds(&mut fixture.ctest_command(arguments))
 }
 
 fn measure(model: &str, suite: &str, t: usize) -> f64 {

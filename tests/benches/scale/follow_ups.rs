@@ -2,10 +2,9 @@
 
 use ctest_core::generate::{Options, generate};
 use ctest_core::localise::{Localiser, Outcome};
-use ctest_core::{Model, Parameter};
 
 use crate::fixture::Fixture;
-use crate::{cpu, row, source};
+use crate::{cpu, library, row, source};
 
 const TWO_FAULTS: &str = "assert!(p1 != 1 || p7 != 2); assert!(p0 != 0 || p5 != 1);";
 
@@ -71,10 +70,7 @@ fn command(source: &str, arguments: &str, exit: i32) -> f64 {
 
 /// The time that the localiser takes over the command's 200 follow-ups, or fewer.
 fn causes(sizes: &[usize], constraints: usize, t: usize) -> f64 {
-    let parameter = |(index, &size): (usize, &usize)| {
-        Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string()))
-    };
-    let mut model = Model::new(sizes.iter().enumerate().map(parameter).collect()).unwrap();
+    let mut model = library::model(sizes);
     for n in 0..constraints {
         let [a, b, c] = [n, n + 1 + n / 100, n * 7 + 50].map(|p| p % sizes.len());
         let [x, y, z] = [n / 3, n / 7, n / 11].map(|value| value % 4);

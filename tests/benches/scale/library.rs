@@ -90,12 +90,16 @@ pub fn rows() {
     );
 }
 
-/// A design on parameters `p0`, `p1` and so on, whose values count from 0.
-fn design(sizes: &[usize], constraints: &str, t: usize) -> Design {
+/// Parameters `p0`, `p1` and so on, whose values count from 0.
+pub fn model(sizes: &[usize]) -> Model {
     let parameter = |(index, &size): (usize, &usize)| {
         Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string()))
     };
-    let mut model = Model::new(sizes.iter().enumerate().map(parameter).collect()).unwrap();
+    Model::new(sizes.iter().enumerate().map(parameter).collect()).unwrap()
+}
+
+fn design(sizes: &[usize], constraints: &str, t: usize) -> Design {
+    let mut model = model(sizes);
     model.constrain(constraints).unwrap();
     Design::new(model, Options::new(t))
 }

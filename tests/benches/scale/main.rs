@@ -26,6 +26,11 @@ fn row(interface: &str, job: &str, sizes: [usize; 2], seconds: impl FnMut(usize)
     }
 }
 
+/// The CPU seconds of `cargo ctest` with these arguments.
+fn seconds(fixture: &fixture::Fixture, arguments: &str) -> f64 {
+    cpu::seconds(&mut fixture.ctest_command(arguments))
+}
+
 fn main() {
     println!("| through | job | N | CPU s | N | CPU s |\n|---|---|--:|--:|--:|--:|");
     attribute::rows();
